@@ -1,0 +1,50 @@
+package dev.weir;
+
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names a secondary index. Make it with {@link Table#index} or {@link Table#orderedIndex} and declare it with {@link
+ * Composition.Builder#indexes}. Indexes are rebuilt when a store opens, so they may be added and changed freely.
+ */
+public final class Index<K, V, I> {
+    private final Table<K, V> table;
+    private final String name;
+    private final Type<I> type;
+    private final BiFunction<K, V, @Nullable I> function;
+    private final boolean ordered;
+
+    Index(Table<K, V> table, String name, Type<I> type, BiFunction<K, V, @Nullable I> function, boolean ordered) {
+        this.table = table;
+        this.name = Names.check("an index", name);
+        this.type = type;
+        this.function = function;
+        this.ordered = ordered;
+    }
+
+    public Table<K, V> table() {
+        return table;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Type<I> type() {
+        return type;
+    }
+
+    public boolean isOrdered() {
+        return ordered;
+    }
+
+    /** What a row is indexed under, or null if it is left out. */
+    public @Nullable I valueOf(K key, V value) {
+        return function.apply(key, value);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,61 @@
+package dev.weir;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/**
+ * The type of a stored value, for where a {@code Class} cannot say it: a list or a map that is not inside a record.
+ *
+ * <p>Weir stores records, sealed interfaces of records, enums, strings, booleans, numbers, {@code UUID}, {@code
+ * byte[]}, {@code java.time} values, and lists, sets, maps and optionals of these.
+ */
+@SuppressWarnings("UnusedTypeParameter") // It types the tables and programs that are made from it.
+public final class Type<T> {
+    private final Class<?> raw;
+    private final List<Type<?>> arguments;
+
+    private Type(Class<?> raw, List<Type<?>> arguments) {
+        this.raw = Objects.requireNonNull(raw);
+        this.arguments = arguments;
+    }
+
+    public static <T> Type<T> of(Class<T> type) {
+        return new Type<>(type, List.of());
+    }
+
+    public static <E> Type<List<E>> listOf(Class<E> element) {
+        return listOf(of(element));
+    }
+
+    public static <E> Type<List<E>> listOf(Type<E> element) {
+        return new Type<>(List.class, List.of(element));
+    }
+
+    public static <K, V> Type<Map<K, V>> mapOf(Class<K> key, Class<V> value) {
+        return mapOf(of(key), of(value));
+    }
+
+    public static <K, V> Type<Map<K, V>> mapOf(Type<K> key, Type<V> value) {
+        return new Type<>(Map.class, List.of(key, value));
+    }
+
+    /** The class, without its type arguments. */
+    public Class<?> raw() {
+        return raw;
+    }
+
+    /** The element type of a list, or the key and value types of a map. */
+    public List<Type<?>> arguments() {
+        return arguments;
+    }
+
+    @Override
+    public String toString() {
+        if (arguments.isEmpty()) {
+            return raw.getSimpleName();
+        }
+        return arguments.stream().map(Type::toString).collect(Collectors.joining(", ", raw.getSimpleName() + "<", ">"));
+    }
+}

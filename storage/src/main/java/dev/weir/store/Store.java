@@ -1,0 +1,31 @@
+package dev.weir.store;
+
+import dev.weir.WeirException;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * Keeps the journal. One thread at a time appends and trims; any thread may read meanwhile. Every method reports
+ * failure, damage included, as a {@link WeirException} whose message is one sentence fit to show.
+ */
+public interface Store extends AutoCloseable {
+    /** Stores all of the entries or none, durably. They have one position, above all earlier ones, and distinct logs. */
+    void append(List<Entry> entries);
+
+    /**
+     * Hands over, in order, the untrimmed entries whose position is at least {@code from} and whose {@code oldest} is
+     * at most {@code oldestAtMost}, until the reader returns false. It sees every append that returned before the
+     * call, and none that is not durable. The reader may be slow, and holds up no append or trim; if a trim overtakes
+     * it, the trimmed entries are left out.
+     */
+    void read(Log log, long from, long oldestAtMost, Predicate<Entry> reader);
+
+    /** Forgets the entries up to this position, and gives their room back. */
+    void trim(Log log, long through);
+
+    /** The position of the last entry that a trim has taken from the log, or 0. */
+    long trimmed(Log log);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,9 @@
+/** Codecs, tables and stores. None of it is public API. */
+module dev.weir.storage {
+    requires transitive dev.weir.model;
+    requires java.sql;
+
+    exports dev.weir.store to
+            dev.weir.engine,
+            dev.weir.testkit;
+}
