@@ -1,6 +1,12 @@
 /** What users of Weir declare and call. */
 module dev.weir.model {
     requires static transitive org.jspecify;
+    requires transitive java.sql;
 
     exports dev.weir;
+    exports dev.weir.graph to
+            dev.weir.scheduler,
+            dev.weir.compensation,
+            dev.weir.engine,
+            dev.weir.testkit;
 }

@@ -1,0 +1,62 @@
+package dev.weir;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * One run of a program. All that it does commits with its unit or not at all. It runs on the engine's one core thread,
+ * so a program must not block, use the engine, or keep its {@code Tx}. Using what the program did not declare throws
+ * {@link IllegalArgumentException}, which fails the unit like any other exception.
+ */
+public interface Tx extends View, Context {
+    <K, V> void put(Table<K, V> table, K key, V value);
+
+    /** Removes a row, and says whether there was one. */
+    <K> boolean delete(Table<K, ?> table, K key);
+
+    /** Replaces a row's value and returns the new one. Does nothing if there is no such row. */
+    default <K, V> Optional<V> update(Table<K, V> table, K key, UnaryOperator<V> change) {
+        Optional<V> old = get(table, key);
+        if (old.isEmpty()) {
+            return old;
+        }
+        V value = change.apply(old.get());
+        put(table, key, value);
+        return Optional.of(value);
+    }
+
+    /** Has a program of the triggerable set run later in this composite. A compensation cannot. */
+    <I> void trigger(Program<I> program, I input);
+
+    /** Adds a batch to a derived stream. A later rollback does not take it back. */
+    <T> void emit(Source<T> stream, T value);
+
+    /** Answers the caller. Of several answers under one name, the last stands. */
+    <R> void reply(Reply<R> reply, R value);
+
+    /** Leaves a note for this transaction's compensation. */
+    <M> void leave(Memo<M> memo, M value);
+
+    /** The engine's clock, to the millisecond. It never goes back, and stands still during a unit. */
+    Instant now();
+
+    /**
+     * Sets a durable timer that starts a new composite at a program. A program has one timer for each key; setting it
+     * again replaces it, unless the schedule says otherwise. The key becomes that composite's batch key.
+     */
+    <I> void schedule(Program<I> program, String key, I input, Schedule schedule);
+
+    /** Withdraws a timer, and says whether one was pending. */
+    boolean cancel(Program<?> program, String key);
+
+    /**
+     * Triggers {@code next} for when the signal arrives under this key or the timeout passes. It learns which from
+     * {@link #received}. A compensation cannot wait.
+     */
+    <I> void await(Signal<?> signal, String key, Duration timeout, Program<I> next, I input);
+
+    /** Wakes the composite that has waited longest for this signal and key. If none waits, it is kept for the first. */
+    <S> void signal(Signal<S> signal, String key, S payload);
+}

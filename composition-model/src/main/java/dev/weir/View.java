@@ -1,0 +1,27 @@
+package dev.weir;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Reads tables, all at one moment between units. It is valid only on the thread and inside the function that it was
+ * handed to. What it returns is the caller's own: changing it changes no table.
+ */
+public interface View {
+    <K, V> Optional<V> get(Table<K, V> table, K key);
+
+    /** The number of rows. */
+    int count(Table<?, ?> table);
+
+    /** The number of rows that are indexed under a value. */
+    <I> int count(Index<?, ?, I> index, I value);
+
+    /** Every row, in no particular order. */
+    <K, V> List<Row<K, V>> scan(Table<K, V> table);
+
+    /** The rows that are indexed under a value, in no particular order. */
+    <K, V, I> List<Row<K, V>> find(Index<K, V, I> index, I value);
+
+    /** The rows in a range of an ordered index, in its order. */
+    <K, V, I> List<Row<K, V>> range(Index<K, V, I> index, Range<I> range);
+}

@@ -1,0 +1,228 @@
+package dev.weir.graph;
+
+import dev.weir.Composition;
+import dev.weir.Index;
+import dev.weir.Program;
+import dev.weir.Signal;
+import dev.weir.Source;
+import dev.weir.Table;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A composition that has passed every check, numbered and with its paths worked out. It never changes. */
+public final class Graph implements Composition {
+    private final String name;
+    private final boolean serial;
+    private final List<Table<?, ?>> tables;
+    private final List<Index<?, ?, ?>> indexes;
+    private final List<List<String>> compensationOrders;
+    private final Set<Signal<?>> signals;
+    private final List<UnitNode> units = new ArrayList<>();
+    private final List<ProgramNode> programs = new ArrayList<>();
+    private final List<StreamNode> streams = new ArrayList<>();
+    private final IdentityHashMap<Program<?>, ProgramNode> byProgram = new IdentityHashMap<>();
+    private final IdentityHashMap<Source<?>, StreamNode> bySource = new IdentityHashMap<>();
+    private final @Nullable ProgramNode whenIncomplete;
+
+    public static Graph compile(CompositionSpec spec) {
+        Layout layout = new Layout(spec);
+        Mistakes mistakes = new Mistakes();
+        new NameRules(layout, mistakes).check();
+        new ProgramRules(layout, mistakes).check();
+        new OrderRules(layout, mistakes).check();
+        new UndoRules(layout, mistakes).check();
+        mistakes.throwIfAny(spec.name);
+        return new Graph(layout);
+    }
+
+    private Graph(Layout layout) {
+        CompositionSpec spec = layout.spec;
+        name = spec.name;
+        serial = spec.serial;
+        tables = List.copyOf(spec.tables);
+        indexes = List.copyOf(spec.indexes);
+        compensationOrders = List.copyOf(spec.compensationOrders);
+        signals = signalsOf(spec.programs);
+        addUnits(layout);
+        addPrograms(layout);
+        addStreams(layout);
+        whenIncomplete = spec.whenIncomplete == null ? null : program(spec.whenIncomplete);
+    }
+
+    static Set<Signal<?>> signalsOf(List<ProgramSpec> programs) {
+        Set<Signal<?>> signals = new LinkedHashSet<>();
+        for (ProgramSpec program : programs) {
+            signals.addAll(program.signals);
+            program.waits.forEach(wait -> signals.add(wait.signal()));
+        }
+        return signals;
+    }
+
+    private void addUnits(Layout layout) {
+        int count = layout.units.size();
+        int[] depths = layout.unitOrder.depths();
+        BitSet[] declared = layout.declaredUndoOrder.closure();
+        for (int i = 0; i < count; i++) {
+            int unit = i;
+            IntPredicate precedes = other -> layout.unitsAfter[other].get(unit);
+            IntPredicate undoneEarlier =
+                    compensationOrders.isEmpty() ? layout.unitsAfter[unit]::get : other -> declared[other].get(unit);
+            units.add(new UnitNode(
+                    unit,
+                    layout.units.get(unit),
+                    set(count, precedes),
+                    set(count, precedes.or(other -> other == unit)),
+                    set(count, undoneEarlier),
+                    depths[unit]));
+        }
+    }
+
+    private static UnitSet set(int units, IntPredicate member) {
+        BitSet members = new BitSet();
+        IntStream.range(0, units).filter(member).forEach(members::set);
+        return UnitSet.of(members, units);
+    }
+
+    private void addPrograms(Layout layout) {
+        List<Integer> order = new ArrayList<>(layout.programOrder.sorted());
+        order.sort(Comparator.comparing(program -> layout.programs.get(program).request == null));
+        for (int index : order) {
+            UnitNode unit = units.get(layout.unitOf[index]);
+            UnitSet reach = UnitSet.of(layout.unitsReached(index), units.size());
+            ProgramNode node = new ProgramNode(index, layout.programs.get(index), unit, unit.programs.size(), reach);
+            unit.programs.add(node);
+            programs.add(node);
+            byProgram.put(node.spec().program, node);
+        }
+        programs.sort(Comparator.comparingInt(ProgramNode::index));
+        for (ProgramNode node : programs) {
+            node.triggers = nodes(node.spec().triggers).toArray(ProgramNode[]::new);
+            node.after.addAll(nodes(layout.controlOrder(node.spec())));
+            node.joins.addAll(nodes(node.spec().joins));
+        }
+    }
+
+    private void addStreams(Layout layout) {
+        List<StreamSpec> all = new ArrayList<>(layout.spec.streams);
+        layout.programs.forEach(
+                program -> program.emits.forEach(source -> all.add(new StreamSpec(source, List.of(), null))));
+        for (StreamSpec stream : all) {
+            if (!bySource.containsKey(stream.source())) {
+                StreamNode node =
+                        new StreamNode(streams.size(), stream.source(), nodes(stream.programs()), stream.gather());
+                streams.add(node);
+                bySource.put(stream.source(), node);
+            }
+        }
+    }
+
+    private List<ProgramNode> nodes(Collection<Program<?>> handles) {
+        return handles.stream().map(this::program).toList();
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String toMermaid() {
+        return Notation.mermaid(new Drawing(this));
+    }
+
+    @Override
+    public String toDot() {
+        return Notation.dot(new Drawing(this));
+    }
+
+    public boolean isSerial() {
+        return serial;
+    }
+
+    public List<Table<?, ?>> tables() {
+        return tables;
+    }
+
+    public List<Index<?, ?, ?>> indexes() {
+        return indexes;
+    }
+
+    /** The declared compensation orders, as names of units. Empty for the default. */
+    public List<List<String>> compensationOrders() {
+        return compensationOrders;
+    }
+
+    public Set<Signal<?>> signals() {
+        return signals;
+    }
+
+    public List<UnitNode> units() {
+        return units;
+    }
+
+    public List<ProgramNode> programs() {
+        return programs;
+    }
+
+    public List<StreamNode> streams() {
+        return streams;
+    }
+
+    public @Nullable ProgramNode whenIncomplete() {
+        return whenIncomplete;
+    }
+
+    public UnitSet unitsWhere(Predicate<UnitNode> member) {
+        return set(units.size(), index -> member.test(units.get(index)));
+    }
+
+    public ProgramNode program(Program<?> program) {
+        return declared(byProgram.get(program), "program", program.name(), programs);
+    }
+
+    public StreamNode stream(Source<?> source) {
+        StreamNode stream = bySource.get(source);
+        return stream != null
+                ? stream
+                : declared(
+                        null,
+                        "stream",
+                        source.name(),
+                        streams.stream().map(StreamNode::name).toList());
+    }
+
+    public UnitNode unit(String unit) {
+        return declared(
+                units.stream()
+                        .filter(node -> node.name().equals(unit))
+                        .findFirst()
+                        .orElse(null),
+                "unit",
+                unit,
+                units);
+    }
+
+    /** Returns what was looked up, or says that the composition has no such thing and what it has. */
+    public <T> T declared(@Nullable T found, String kind, String wanted, Collection<?> known) {
+        if (found != null) {
+            return found;
+        }
+        boolean namesake = known.stream().anyMatch(other -> other.toString().equals(wanted));
+        throw new IllegalArgumentException(
+                namesake
+                        ? "Composition \"" + name + "\" was built with another " + kind + " named \"" + wanted
+                                + "\". Use the same constant in both places."
+                        : "Composition \"" + name + "\" has no " + kind + " \"" + wanted + "\" (it has " + known
+                                + ").");
+    }
+}

@@ -1,0 +1,13 @@
+package dev.weir.graph;
+
+import dev.weir.Gather;
+import dev.weir.Program;
+import dev.weir.Source;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A stream as declared. */
+public record StreamSpec(
+        Source<?> source,
+        List<Program<?>> programs,
+        @Nullable Gather gather) {}

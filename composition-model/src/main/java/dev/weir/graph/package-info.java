@@ -1,0 +1,5 @@
+/** A composition as declared, and as checked and numbered for the engine. Not public API. */
+@NullMarked
+package dev.weir.graph;
+
+import org.jspecify.annotations.NullMarked;
