@@ -1,0 +1,133 @@
+package dev.weir.store;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The two small tables that describe a store: its format and trims, and its generations. */
+final class Catalog {
+    /** The version of the tables' layout. */
+    static final int FORMAT = 1;
+
+    /** The {@code after} of a table that is not yet, or no longer, part of its log. */
+    private static final long UNUSED = -1;
+
+    private final Map<Log, LogState> logs = new EnumMap<>(Log.class);
+    private final List<ChunkTable> leftOver = new ArrayList<>();
+    private final Database database;
+    private long lastId;
+
+    private Catalog(Database database) {
+        this.database = database;
+    }
+
+    static void create(Session session) throws SQLException {
+        session.execute("CREATE TABLE weir_facts (name VARCHAR(40), amount BIGINT)");
+        session.execute("CREATE TABLE weir_generations (id BIGINT, log_name VARCHAR(40), after_pos BIGINT)");
+        String insert = "INSERT INTO weir_facts VALUES (?, ?)";
+        session.update(insert, "format", FORMAT);
+        for (Log log : Log.values()) {
+            session.update(insert, trimmedFact(log), 0);
+        }
+    }
+
+    static Catalog load(Database database, Session session) throws SQLException {
+        Catalog catalog = new Catalog(database);
+        Map<String, Long> facts = new HashMap<>();
+        try (ResultSet rows = session.query("SELECT name, amount FROM weir_facts")) {
+            while (rows.next()) {
+                facts.put(rows.getString(1), rows.getLong(2));
+            }
+        }
+        long format = catalog.fact(facts, "format");
+        if (format > FORMAT) {
+            throw Damage.newerFormat(database, format, FORMAT);
+        }
+        Map<String, List<Generation>> generations = catalog.loadGenerations(session);
+        for (Log log : Log.values()) {
+            LogState state = new LogState(log);
+            state.trimmed = catalog.fact(facts, trimmedFact(log));
+            List<Generation> own = generations.get(log.name());
+            if (own != null) {
+                own.sort(Comparator.comparingLong(Generation::after));
+                state.generations = List.copyOf(own);
+                ChunkTable.End end = state.newest().table().end(session);
+                state.last = Math.max(end.position(), state.newest().after());
+                state.filled = end.filled();
+            }
+            catalog.logs.put(log, state);
+        }
+        return catalog;
+    }
+
+    LogState of(Log log) {
+        return Objects.requireNonNull(logs.get(log));
+    }
+
+    /** The tables that a crash left outside their logs. */
+    List<ChunkTable> leftOver() {
+        return leftOver;
+    }
+
+    static int setTrimmed(Session session, Log log, long position) throws SQLException {
+        return session.update("UPDATE weir_facts SET amount = ? WHERE name = ?", position, trimmedFact(log));
+    }
+
+    /** Makes a table that is not yet part of its log. */
+    ChunkTable createTable(Session session, Log log) throws SQLException {
+        ChunkTable table = new ChunkTable(database, log, ++lastId);
+        table.create(session);
+        session.update("INSERT INTO weir_generations VALUES (?, ?, ?)", table.id(), log.name(), UNUSED);
+        return table;
+    }
+
+    static Generation use(Session session, ChunkTable table, long after) throws SQLException {
+        session.update("UPDATE weir_generations SET after_pos = ? WHERE id = ?", after, table.id());
+        return new Generation(table, after);
+    }
+
+    static void retire(Session session, ChunkTable table) throws SQLException {
+        use(session, table, UNUSED);
+    }
+
+    static int dropTable(Session session, ChunkTable table) throws SQLException {
+        table.drop(session);
+        return session.update("DELETE FROM weir_generations WHERE id = ?", table.id());
+    }
+
+    private Map<String, List<Generation>> loadGenerations(Session session) throws SQLException {
+        Map<String, List<Generation>> byLog = new HashMap<>();
+        try (ResultSet rows = session.query("SELECT id, log_name, after_pos FROM weir_generations")) {
+            while (rows.next()) {
+                String log = rows.getString(2);
+                ChunkTable table = new ChunkTable(database, Log.valueOf(log), rows.getLong(1));
+                long after = rows.getLong(3);
+                lastId = Math.max(lastId, table.id());
+                if (after == UNUSED) {
+                    leftOver.add(table);
+                } else {
+                    byLog.computeIfAbsent(log, unused -> new ArrayList<>()).add(new Generation(table, after));
+                }
+            }
+        }
+        return byLog;
+    }
+
+    private long fact(Map<String, Long> facts, String name) {
+        Long value = facts.get(name);
+        if (value == null) {
+            throw Damage.of(database, "its record of \"" + name + "\" is missing");
+        }
+        return value;
+    }
+
+    private static String trimmedFact(Log log) {
+        return "trimmed " + log.name();
+    }
+}

@@ -1,0 +1,188 @@
+package dev.weir.store;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.zip.CRC32C;
+
+/**
+ * One generation's table. An entry is a run of rows, each with a chunk of its bytes, so a small entry costs one row
+ * and one index key. The index holds {@code oldest}, so a search passes over entries without touching their rows.
+ * Each entry names the one before it, which shows when a whole entry has gone missing.
+ */
+final class ChunkTable {
+    /** The version of an entry's rows. */
+    static final int FORMAT = 1;
+
+    /** The most that fills a 32 KB page without spilling into a second. */
+    static final int CHUNK_BYTES = 32_000;
+
+    /** About what a row and its index key take besides the chunk. */
+    private static final int ROW_OVERHEAD = 100;
+
+    private static final String KEY = "pos, chunk, oldest";
+    private static final String COLUMNS = "pos BIGINT NOT NULL, chunk INT NOT NULL, oldest BIGINT NOT NULL,"
+            + " format INT, previous BIGINT, total INT, crc INT, filled BIGINT";
+
+    /** The table's last position, or 0, and about how many bytes it holds. */
+    record End(long position, long filled) {}
+
+    /** An entry, and the position of the one before it in its log. */
+    record Linked(Entry entry, long previous) {}
+
+    private final Database database;
+    private final Log log;
+    private final long id;
+    private final String name;
+    private final String insert;
+
+    ChunkTable(Database database, Log log, long id) {
+        this.database = database;
+        this.log = log;
+        this.id = id;
+        this.name = "weir_" + log.name().toLowerCase(Locale.ROOT) + "_" + id;
+        this.insert = "INSERT INTO " + name + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    }
+
+    static long room(Entry entry) {
+        return (long) entry.bytes().length + ROW_OVERHEAD;
+    }
+
+    long id() {
+        return id;
+    }
+
+    void create(Session session) throws SQLException {
+        for (String sql : database.createChunkTable(name, COLUMNS, KEY)) {
+            session.execute(sql);
+        }
+    }
+
+    void drop(Session session) throws SQLException {
+        session.execute("DROP TABLE " + name);
+    }
+
+    PreparedStatement prepareInsert(Session session) throws SQLException {
+        return session.prepare(insert);
+    }
+
+    void insert(Session session, Entry entry, long previous, long filled) throws SQLException {
+        byte[] bytes = entry.bytes();
+        PreparedStatement row = prepareInsert(session);
+        row.setLong(1, entry.position());
+        row.setLong(3, entry.oldest());
+        row.setInt(4, FORMAT);
+        row.setLong(5, previous);
+        row.setInt(6, bytes.length);
+        row.setInt(7, checksum(entry, previous));
+        row.setLong(8, filled);
+        int chunk = 0;
+        int offset = 0;
+        do {
+            int length = Math.min(CHUNK_BYTES, bytes.length - offset);
+            row.setInt(2, chunk++);
+            row.setBytes(9, length == bytes.length ? bytes : Arrays.copyOfRange(bytes, offset, offset + length));
+            row.executeUpdate();
+            offset += length;
+        } while (offset < bytes.length);
+    }
+
+    /** Opens the rows of the entries above {@code after} and up to {@code through}, for {@link #assemble}. */
+    ResultSet select(Session session, long after, long through, long oldestAtMost) throws SQLException {
+        String sql = "SELECT pos, chunk, oldest, format, previous, total, crc, bytes FROM " + database.byIndex(name)
+                + " WHERE pos > ? AND pos <= ? AND oldest <= ? ORDER BY pos, chunk";
+        return session.query(sql, after, through, oldestAtMost);
+    }
+
+    /** Reads and checks the entry that starts at the current row, and stops on its last row. */
+    Linked assemble(ResultSet rows) throws SQLException {
+        long position = rows.getLong(1);
+        long oldest = rows.getLong(3);
+        int format = rows.getInt(4);
+        if (format > FORMAT) {
+            throw Damage.newerFormat(database, format, FORMAT);
+        }
+        long previous = rows.getLong(5);
+        int total = rows.getInt(6);
+        int crc = rows.getInt(7);
+        Entry entry = new Entry(log, position, oldest, joinChunks(rows, position, total));
+        if (format != FORMAT || checksum(entry, previous) != crc) {
+            throw Damage.inEntry(database, log, position, "fails its checksum");
+        }
+        return new Linked(entry, previous);
+    }
+
+    /** The position of the entry before the first one above {@code position}, which the table must hold. */
+    long lastUpTo(Session session, long position) throws SQLException {
+        String sql =
+                "SELECT previous FROM " + database.byIndex(name) + " WHERE pos > ? ORDER BY pos FETCH FIRST ROW ONLY";
+        try (ResultSet rows = session.query(sql, position)) {
+            if (!rows.next()) {
+                throw Damage.of(database, "the " + log + " entries above position " + position + " are missing");
+            }
+            return rows.getLong(1);
+        }
+    }
+
+    End end(Session session) throws SQLException {
+        long position;
+        try (ResultSet rows = session.query("SELECT MAX(pos) FROM " + database.byIndex(name))) {
+            position = rows.next() ? rows.getLong(1) : 0;
+        }
+        try (ResultSet rows =
+                session.query("SELECT filled FROM " + database.byIndex(name) + " WHERE pos = ?", position)) {
+            return new End(position, rows.next() ? rows.getLong(1) : 0);
+        }
+    }
+
+    void copyFrom(Session session, ChunkTable source, long after) throws SQLException {
+        session.update(
+                "INSERT INTO " + name + " SELECT * FROM " + database.byIndex(source.name) + " WHERE pos > ?", after);
+    }
+
+    private byte[] joinChunks(ResultSet rows, long position, int total) throws SQLException {
+        byte[] first = chunk(rows, position, 0, total);
+        if (first.length == total) {
+            return first;
+        }
+        byte[] bytes = Arrays.copyOf(first, total);
+        int offset = first.length;
+        for (int number = 1; offset < total; number++) {
+            if (!rows.next()) {
+                throw Damage.inEntry(database, log, position, "lacks chunk " + number);
+            }
+            byte[] chunk = chunk(rows, position, number, total - offset);
+            System.arraycopy(chunk, 0, bytes, offset, chunk.length);
+            offset += chunk.length;
+        }
+        return bytes;
+    }
+
+    private byte[] chunk(ResultSet rows, long position, int number, int remaining) throws SQLException {
+        if (rows.getLong(1) != position || rows.getInt(2) != number) {
+            throw Damage.inEntry(database, log, position, "lacks chunk " + number);
+        }
+        byte[] chunk = rows.getBytes(8);
+        if (chunk == null || chunk.length != Math.min(CHUNK_BYTES, remaining)) {
+            throw Damage.inEntry(database, log, position, "has the wrong length");
+        }
+        return chunk;
+    }
+
+    private static int checksum(Entry entry, long previous) {
+        CRC32C crc = new CRC32C();
+        crc.update(entry.log().name().getBytes(StandardCharsets.US_ASCII));
+        crc.update(ByteBuffer.allocate(Integer.BYTES + 3 * Long.BYTES)
+                .putInt(FORMAT)
+                .putLong(entry.position())
+                .putLong(entry.oldest())
+                .putLong(previous)
+                .array());
+        crc.update(entry.bytes());
+        return (int) crc.getValue();
+    }
+}

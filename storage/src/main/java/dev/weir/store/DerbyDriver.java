@@ -1,0 +1,66 @@
+package dev.weir.store;
+
+import dev.weir.WeirException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Properties;
+
+/** The way in to the JVM's one Derby system, which the host application may be using too. */
+final class DerbyDriver {
+    private static final String LOG_METHOD = "derby.stream.error.method";
+
+    /** With any of these, the host has said where Derby's messages go. */
+    private static final List<String> LOG_SETTINGS = List.of(
+            LOG_METHOD,
+            "derby.stream.error.file",
+            "derby.stream.error.field",
+            "derby.stream.error.style",
+            "derby.system.home");
+
+    private static final String DURABILITY = "derby.system.durability";
+
+    private DerbyDriver() {}
+
+    /**
+     * Connects for the first time. Derby picks the place of its messages once, as it starts, and by default it is
+     * derby.log in the working directory; so unless the host has chosen, they are turned off for that moment.
+     */
+    static synchronized Connection boot(Path database, String... flags) throws SQLException {
+        if ("test".equalsIgnoreCase(System.getProperty(DURABILITY))) {
+            throw new WeirException("No store can be opened while " + DURABILITY
+                    + " is \"test\", because a crash would lose commits; remove that setting.");
+        }
+        if (hostChoseLog()) {
+            return connect(database, flags);
+        }
+        System.setProperty(LOG_METHOD, "java.io.OutputStream.nullOutputStream");
+        try {
+            return connect(database, flags);
+        } finally {
+            System.clearProperty(LOG_METHOD);
+        }
+    }
+
+    /** The path goes in a property: in the URL, a semicolon would end it. */
+    static Connection connect(Path database, String... flags) throws SQLException {
+        Properties attributes = new Properties();
+        attributes.setProperty("databaseName", "directory:" + database);
+        for (String flag : flags) {
+            attributes.setProperty(flag, "true");
+        }
+        return DriverManager.getConnection("jdbc:derby:", attributes);
+    }
+
+    private static boolean hostChoseLog() {
+        for (String setting : LOG_SETTINGS) {
+            if (System.getProperty(setting) != null) {
+                return true;
+            }
+        }
+        return Files.exists(Path.of("derby.properties"));
+    }
+}

@@ -1,0 +1,165 @@
+package dev.weir.store;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes, copies and drops generations on a thread of its own. Appends wait for it only during the one small commit
+ * that moves a log on to a new table. Each step is a transaction after which the store is whole.
+ */
+final class Housekeeper {
+    private interface Chore {
+        void run() throws SQLException;
+    }
+
+    private final Worker worker = new Worker("weir-store-housekeeper");
+    private final AtomicBoolean tidyPending = new AtomicBoolean();
+    private final AtomicBoolean erasePending = new AtomicBoolean();
+    private final Database database;
+    private final Session session;
+    private final Catalog catalog;
+    private final LogReader reader;
+    private final Lock appending;
+    private final Housekeeping settings;
+    private volatile @Nullable Throwable failure;
+
+    Housekeeper(Database database, Catalog catalog, LogReader reader, Lock appending, Housekeeping settings) {
+        this.database = database;
+        this.session = new Session(database);
+        this.catalog = catalog;
+        this.reader = reader;
+        this.appending = appending;
+        this.settings = settings;
+    }
+
+    /** Waits for a log's first generation. The caller must not hold the append lock. */
+    void begin(LogState log) throws SQLException {
+        worker.call(() -> startGeneration(log));
+    }
+
+    void appended(LogState log) {
+        if (isFull(log)) {
+            schedule(tidyPending, Duration.ZERO, this::tidy);
+        }
+    }
+
+    void trimmed() {
+        schedule(tidyPending, Duration.ZERO, this::tidy);
+        eraseLater();
+    }
+
+    void eraseLater() {
+        schedule(erasePending, settings.eraseDelay(), this::erase);
+    }
+
+    /** Passes on the failure of a chore, which has no caller of its own. */
+    void requireHealthy() throws SQLException {
+        Throwable cause = failure;
+        if (cause != null) {
+            throw new SQLException(cause);
+        }
+    }
+
+    void close() {
+        worker.stop();
+        session.close();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The failure is kept for the next append.
+    private void schedule(AtomicBoolean pending, Duration delay, Chore chore) {
+        if (pending.compareAndSet(false, true)) {
+            worker.startAfter(delay, () -> {
+                pending.set(false);
+                try {
+                    requireHealthy();
+                    chore.run();
+                } catch (SQLException | RuntimeException | Error cause) {
+                    failure = failure == null ? cause : failure;
+                }
+                return true;
+            });
+        }
+    }
+
+    private boolean isFull(LogState log) {
+        return log.filled >= settings.generationBytes();
+    }
+
+    /** Drops the generations that are wholly trimmed, and ends those that are full or partly trimmed. */
+    private void tidy() throws SQLException {
+        while (!catalog.leftOver().isEmpty()) {
+            drop(catalog.leftOver().remove(0));
+        }
+        for (Log name : Log.values()) {
+            LogState log = catalog.of(name);
+            if (!log.generations.isEmpty() && (isFull(log) || log.newest().after() < log.trimmed)) {
+                startGeneration(log);
+            }
+            while (log.generations.size() > 1 && log.generations.get(1).after() <= log.trimmed) {
+                List<Generation> all = log.generations;
+                log.generations = List.copyOf(all.subList(1, all.size()));
+                drop(all.get(0).table());
+            }
+        }
+    }
+
+    /** Removes the trimmed bytes that dropping whole generations has left on the disk. */
+    private void erase() throws SQLException {
+        tidy();
+        for (Log name : Log.values()) {
+            LogState log = catalog.of(name);
+            List<Generation> all = log.generations;
+            long trimmed = log.trimmed;
+            if (all.size() > 1
+                    && all.get(0).after() < trimmed
+                    && trimmed < all.get(1).after()) {
+                rewriteOldest(log, trimmed);
+            }
+        }
+        database.eraseDropped(session);
+    }
+
+    private Generation startGeneration(LogState log) throws SQLException {
+        ChunkTable table = session.transact(() -> catalog.createTable(session, log.log));
+        // Compiled here, the statement is ready in the database's cache for the first append.
+        session.transact(() -> table.prepareInsert(session));
+        appending.lock();
+        try {
+            Generation generation = session.transact(() -> Catalog.use(session, table, log.last));
+            List<Generation> all = new ArrayList<>(log.generations);
+            all.add(generation);
+            log.generations = List.copyOf(all);
+            log.filled = 0;
+            return generation;
+        } catch (SQLException | RuntimeException | Error cause) {
+            // The commit may have gone through, so no append may go to the old table.
+            failure = cause;
+            throw cause;
+        } finally {
+            appending.unlock();
+        }
+    }
+
+    private void rewriteOldest(LogState log, long trimmed) throws SQLException {
+        List<Generation> all = new ArrayList<>(log.generations);
+        ChunkTable old = all.get(0).table();
+        ChunkTable copy = session.transact(() -> catalog.createTable(session, log.log));
+        all.set(0, session.transact(() -> {
+            copy.copyFrom(session, old, trimmed);
+            Catalog.retire(session, old);
+            return Catalog.use(session, copy, trimmed);
+        }));
+        log.generations = List.copyOf(all);
+        drop(old);
+    }
+
+    private void drop(ChunkTable table) throws SQLException {
+        reader.awaitPagesInFlight();
+        session.transact(() -> Catalog.dropTable(session, table));
+    }
+}

@@ -1,0 +1,111 @@
+package dev.weir.store;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+
+/**
+ * Reads logs a page at a time on a thread of its own. No cursor is open while a caller handles entries, so a slow
+ * caller holds nothing up, and the next page is fetched meanwhile.
+ */
+final class LogReader {
+    /** The first page is small, since many callers want only an entry or two. */
+    private static final long FIRST_PAGE_BYTES = 16 << 10;
+
+    private static final long PAGE_BYTES = 2 << 20;
+
+    /** The entries that were wanted, of all up to {@code through}. */
+    private record Page(List<Entry> entries, long through) {}
+
+    private record Search(LogState log, long end, long oldestAtMost) {}
+
+    private final Worker worker = new Worker("weir-store-reader");
+    private final Database database;
+    private final Session session;
+
+    LogReader(Database database) {
+        this.database = database;
+        this.session = new Session(database);
+    }
+
+    void read(LogState log, long from, long oldestAtMost, Predicate<Entry> reader) throws SQLException {
+        Search search = new Search(log, log.last, oldestAtMost);
+        long after = Math.max(from, 1) - 1;
+        if (after >= search.end()) {
+            return;
+        }
+        long pageBytes = FIRST_PAGE_BYTES;
+        CompletableFuture<Page> next = start(search, after, pageBytes);
+        while (next != null) {
+            Page page = Worker.await(next);
+            pageBytes = Math.min(PAGE_BYTES, pageBytes * 4);
+            next = page.through() < search.end() ? start(search, page.through(), pageBytes) : null;
+            for (Entry entry : page.entries()) {
+                if (entry.position() > log.trimmed && !reader.test(entry)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /** The position of the last entry that is at most {@code through}, which lies between the trim and the end. */
+    long lastUpTo(LogState log, long through) throws SQLException {
+        return worker.call(() -> session.transact(() -> {
+            List<Generation> generations = log.generations;
+            ChunkTable table =
+                    generations.get(LogState.indexAfter(generations, through)).table();
+            return table.lastUpTo(session, through);
+        }));
+    }
+
+    /** Returns when no page is being read from a generation that has left its log. */
+    void awaitPagesInFlight() throws SQLException {
+        worker.drain();
+    }
+
+    void close() {
+        worker.stop();
+        session.close();
+    }
+
+    private CompletableFuture<Page> start(Search search, long after, long pageBytes) {
+        return worker.start(() -> session.transact(() -> fetch(search, after, pageBytes)));
+    }
+
+    private Page fetch(Search search, long position, long pageBytes) throws SQLException {
+        // In this order: a generation leaves the list only after the trim that empties it shows.
+        List<Generation> generations = search.log().generations;
+        long after = Math.max(position, search.log().trimmed);
+        int index = LogState.indexAfter(generations, after);
+        long through = index + 1 < generations.size()
+                ? Math.min(search.end(), generations.get(index + 1).after())
+                : search.end();
+        ChunkTable table = generations.get(index).table();
+        List<Entry> entries = new ArrayList<>();
+        long bytes = 0;
+        try (ResultSet rows = table.select(session, after, through, search.oldestAtMost())) {
+            while (rows.next()) {
+                ChunkTable.Linked linked = table.assemble(rows);
+                requireNoGap(search, after, linked.previous());
+                entries.add(linked.entry());
+                after = linked.entry().position();
+                bytes += ChunkTable.room(linked.entry());
+                if (bytes >= pageBytes) {
+                    return new Page(entries, after);
+                }
+            }
+        }
+        requireNoGap(search, after, through);
+        return new Page(entries, through);
+    }
+
+    /** A search that skips nothing must have come past every entry that is known to exist. */
+    private void requireNoGap(Search search, long reached, long known) {
+        if (search.oldestAtMost() == Long.MAX_VALUE && known > reached) {
+            throw Damage.inEntry(database, search.log().log, known, "is missing");
+        }
+    }
+}

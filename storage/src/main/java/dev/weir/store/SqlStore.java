@@ -1,0 +1,167 @@
+package dev.weir.store;
+
+import dev.weir.WeirException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A store in a SQL database. Each log is a row of {@link Generation}s, since dropping a table gives room back and
+ * deleting rows does not. An append is inserts and a commit on the caller's thread, and nothing else; a trim only
+ * records its position and leaves the rest to the {@link Housekeeper}.
+ */
+final class SqlStore implements Store {
+    /** Fair, or a busy writer would keep the housekeeper out. */
+    private final Lock appending = new ReentrantLock(true);
+
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private final Database database;
+    private final Session session;
+    private final Catalog catalog;
+    private final LogReader reader;
+    private final Housekeeper housekeeper;
+    private long last;
+
+    /** After a failed write nobody knows whether it was committed, until the store is opened again. */
+    private volatile @Nullable SQLException writeFailure;
+
+    SqlStore(Database database, Housekeeping settings) throws SQLException {
+        this.database = database;
+        session = new Session(database);
+        catalog = session.transact(() -> Catalog.load(database, session));
+        reader = new LogReader(database);
+        housekeeper = new Housekeeper(database, catalog, reader, appending, settings);
+        for (Log log : Log.values()) {
+            last = Math.max(last, catalog.of(log).last);
+            if (catalog.of(log).trimmed > 0 || !catalog.leftOver().isEmpty()) {
+                housekeeper.eraseLater();
+            }
+        }
+    }
+
+    @Override
+    public void append(List<Entry> entries) {
+        long position = Appends.positionAfter(last, entries);
+        try {
+            requireWritable();
+            for (Entry entry : entries) {
+                LogState log = catalog.of(entry.log());
+                if (log.generations.isEmpty()) {
+                    housekeeper.begin(log);
+                }
+            }
+            commit(entries);
+            last = position;
+        } catch (SQLException failure) {
+            throw failWrites(failure);
+        }
+    }
+
+    @Override
+    public void read(Log log, long from, long oldestAtMost, Predicate<Entry> consumer) {
+        requireOpen();
+        try {
+            reader.read(catalog.of(log), from, oldestAtMost, consumer);
+        } catch (SQLException failure) {
+            requireOpen();
+            throw database.explain("read", failure);
+        }
+    }
+
+    @Override
+    public void trim(Log name, long through) {
+        LogState log = catalog.of(name);
+        appending.lock();
+        try {
+            requireWritable();
+            long taken = lastUpTo(log, through);
+            if (taken > log.trimmed) {
+                session.transact(() -> Catalog.setTrimmed(session, name, taken));
+                log.trimmed = taken;
+                housekeeper.trimmed();
+            }
+        } catch (SQLException failure) {
+            throw failWrites(failure);
+        } finally {
+            appending.unlock();
+        }
+    }
+
+    @Override
+    public long trimmed(Log log) {
+        return catalog.of(log).trimmed;
+    }
+
+    @Override
+    public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        housekeeper.close();
+        reader.close();
+        appending.lock();
+        try {
+            session.close();
+            database.close();
+        } finally {
+            appending.unlock();
+        }
+    }
+
+    private void commit(List<Entry> entries) throws SQLException {
+        appending.lock();
+        try {
+            requireWritable();
+            session.transact(() -> {
+                for (Entry entry : entries) {
+                    LogState log = catalog.of(entry.log());
+                    log.newest().table().insert(session, entry, log.last, log.filled + ChunkTable.room(entry));
+                }
+                return true;
+            });
+            for (Entry entry : entries) {
+                LogState log = catalog.of(entry.log());
+                log.advance(entry);
+                housekeeper.appended(log);
+            }
+        } finally {
+            appending.unlock();
+        }
+    }
+
+    /** The position of the last entry that is at most {@code through}, or of the last one trimmed. */
+    private long lastUpTo(LogState log, long through) throws SQLException {
+        if (through <= log.trimmed) {
+            return log.trimmed;
+        }
+        if (through >= log.last) {
+            return log.last;
+        }
+        return reader.lastUpTo(log, through);
+    }
+
+    private void requireOpen() {
+        if (closed.get()) {
+            throw new WeirException(database.name() + " is closed.");
+        }
+    }
+
+    private void requireWritable() throws SQLException {
+        requireOpen();
+        SQLException failure = writeFailure;
+        if (failure != null) {
+            throw failure;
+        }
+        housekeeper.requireHealthy();
+    }
+
+    private WeirException failWrites(SQLException failure) {
+        requireOpen();
+        writeFailure = failure;
+        return database.explain("written", failure);
+    }
+}

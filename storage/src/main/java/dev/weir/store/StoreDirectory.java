@@ -1,0 +1,140 @@
+package dev.weir.store;
+
+import dev.weir.WeirException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * The one folder that a store keeps in the user's directory, held by one opener at a time. While its database is
+ * being made a marker lies beside it; only a database with that marker is ever deleted.
+ */
+final class StoreDirectory {
+    private static final String FOLDER = "weir-store";
+    private static final String DATABASE = "derby";
+    private static final String UNFINISHED = "unfinished";
+
+    /** On POSIX, closing any channel to a file drops the process's lock on it, so a second opener must not make one. */
+    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    private final Path folder;
+    private final FileChannel lock;
+
+    private StoreDirectory(Path folder, FileChannel lock) {
+        this.folder = folder;
+        this.lock = lock;
+    }
+
+    static boolean holdsStore(Path directory) {
+        return isFinished(directory.resolve(FOLDER));
+    }
+
+    static StoreDirectory lock(Path directory) throws IOException {
+        Path wanted = directory.resolve(FOLDER);
+        Path existing = wanted;
+        while (!Files.exists(existing) && existing.getParent() != null) {
+            existing = existing.getParent();
+        }
+        if (!Files.isDirectory(existing)) {
+            throw new WeirException(
+                    "No store can be kept in " + directory + ", because " + existing + " is a file, not a directory.");
+        }
+        Files.createDirectories(wanted);
+        for (Path parent = wanted.getParent();
+                parent != null && parent.startsWith(existing);
+                parent = parent.getParent()) {
+            sync(parent);
+        }
+        Path folder = wanted.toRealPath();
+        if (!HELD.add(folder)) {
+            throw inUse(directory);
+        }
+        try {
+            return new StoreDirectory(folder, lockFile(folder.resolve("lock"), directory));
+        } catch (IOException | RuntimeException failure) {
+            HELD.remove(folder);
+            throw failure;
+        }
+    }
+
+    static WeirException inUse(Path directory) {
+        return new WeirException("The store in " + directory + " is in use; stop the program that has it open.");
+    }
+
+    Path database() {
+        return folder.resolve(DATABASE);
+    }
+
+    boolean isFinished() {
+        return isFinished(folder);
+    }
+
+    /** Marks the database as unfinished, and clears away what an earlier attempt left. */
+    void beginCreation() throws IOException {
+        Files.write(folder.resolve(UNFINISHED), new byte[0]);
+        sync(folder);
+        if (Files.exists(database())) {
+            try (Stream<Path> files = Files.walk(database())) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
+    }
+
+    void finishCreation() throws IOException {
+        try (Stream<Path> files = Files.walk(database())) {
+            for (Path made : files.filter(Files::isDirectory).toList()) {
+                sync(made);
+            }
+        }
+        Files.delete(folder.resolve(UNFINISHED));
+        sync(folder);
+    }
+
+    void unlock() throws IOException {
+        try {
+            lock.close();
+        } finally {
+            HELD.remove(folder);
+        }
+    }
+
+    private static boolean isFinished(Path folder) {
+        return Files.exists(folder.resolve(DATABASE)) && !Files.exists(folder.resolve(UNFINISHED));
+    }
+
+    private static FileChannel lockFile(Path file, Path directory) throws IOException {
+        FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        boolean locked = false;
+        try {
+            locked = channel.tryLock() != null;
+        } catch (OverlappingFileLockException heldByAnotherClassLoader) {
+            throw inUse(directory);
+        } finally {
+            if (!locked) {
+                channel.close();
+            }
+        }
+        if (!locked) {
+            throw inUse(directory);
+        }
+        return channel;
+    }
+
+    /** Makes a directory's list of files durable, where the system lets a directory be opened. Windows does not. */
+    private static void sync(Path directory) throws IOException {
+        if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            try (FileChannel channel = FileChannel.open(directory)) {
+                channel.force(true);
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.weir.store;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** A daemon thread of the store's own. Nobody interrupts it, and an interrupt does not end a wait for it. */
+final class Worker {
+    private final ScheduledThreadPoolExecutor executor;
+
+    Worker(String name) {
+        executor = new ScheduledThreadPoolExecutor(1, task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        });
+        executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    }
+
+    <T> CompletableFuture<T> start(Callable<T> task) {
+        return startAfter(Duration.ZERO, task);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The result carries the task's failure.
+    <T> CompletableFuture<T> startAfter(Duration delay, Callable<T> task) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        Runnable run = () -> {
+            try {
+                result.complete(task.call());
+            } catch (Throwable failure) {
+                result.completeExceptionally(failure);
+            }
+        };
+        try {
+            executor.schedule(run, delay.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (RejectedExecutionException stopped) {
+            result.completeExceptionally(new SQLException("it is closed", stopped));
+        }
+        return result;
+    }
+
+    <T> T call(Callable<T> task) throws SQLException {
+        return await(start(task));
+    }
+
+    /** Waits for the tasks that are due. */
+    void drain() throws SQLException {
+        call(() -> true);
+    }
+
+    /** Lets the tasks that are due finish, and forgets the delayed ones. */
+    void stop() {
+        CompletableFuture<Boolean> drained = start(() -> true);
+        executor.shutdown();
+        drained.exceptionally(alreadyStopped -> true).join();
+    }
+
+    static <T> T await(CompletableFuture<T> result) throws SQLException {
+        try {
+            return result.join();
+        } catch (CompletionException wrapped) {
+            Throwable cause = wrapped.getCause();
+            if (cause instanceof RuntimeException unchecked) {
+                throw unchecked;
+            }
+            if (cause instanceof Error error) {
+                throw error;
+            }
+            throw cause instanceof SQLException sql ? sql : new SQLException(cause);
+        }
+    }
+}
