@@ -1,0 +1,162 @@
+package dev.weir.codec;
+
+import dev.weir.Type;
+import dev.weir.WeirException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the values of one type as positional bytes, and reads them back. Thread-safe.
+ *
+ * <p>Null, a value of another class, and a recursive value that nests more than 256 deep are each an {@link
+ * IllegalArgumentException}.
+ */
+public final class Codec<T> {
+    private static final ClassValue<Codec<?>> BY_CLASS = new ClassValue<>() {
+        @Override
+        protected Codec<?> computeValue(Class<?> type) {
+            return new Codec<>(Type.of(type));
+        }
+    };
+
+    private final String name;
+    private final Class<?> boxed;
+    private final Form form;
+    private final boolean mutable;
+    private final boolean unordered;
+    private final boolean recursive;
+
+    private Codec(Type<T> type) {
+        name = type.toString();
+        Derivation derivation = new Derivation(name);
+        form = derivation.formOf(FullType.of(type), name);
+        boxed = form instanceof BasicForm basic ? basic.boxed : type.raw();
+        mutable = derivation.mutable;
+        unordered = derivation.unordered;
+        recursive = derivation.recursive;
+    }
+
+    /** The codec of a type, or a {@link WeirException} that names the part which cannot be stored. */
+    @SuppressWarnings("unchecked")
+    public static <T> Codec<T> of(Type<T> type) {
+        return type.arguments().isEmpty() ? (Codec<T>) BY_CLASS.get(type.raw()) : new Codec<>(type);
+    }
+
+    /** Appends the value. If that fails, the sink is as it was. */
+    public void write(T value, ByteSink sink) {
+        check(value);
+        int start = sink.size();
+        try {
+            form.write(value, sink);
+        } catch (RuntimeException e) {
+            sink.truncate(start);
+            throw e instanceof ClassCastException ? wrongPart(e) : e;
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    public T read(ByteSource source) {
+        return (T) form.read(source);
+    }
+
+    public byte[] encode(T value) {
+        ByteSink sink = new ByteSink();
+        write(value, sink);
+        return sink.toByteArray();
+    }
+
+    public T decode(byte[] bytes) {
+        return read(new ByteSource(bytes));
+    }
+
+    /** A value that no later change to the given one can reach: the same object, if the type is deeply immutable. */
+    public T copy(T value) {
+        if (mutable) {
+            return decode(encode(value));
+        }
+        checkWhole(value);
+        return value;
+    }
+
+    /** Text that differs for values that differ: a string as it is, a number in decimal, a record like JSON. */
+    public String text(T value) {
+        checkWhole(value);
+        if (form instanceof BasicForm) {
+            return value.toString();
+        }
+        if (form instanceof ValueForm plain) {
+            return plain.plain(value);
+        }
+        if (form instanceof EnumForm) {
+            return EnumForm.name(value);
+        }
+        StringBuilder text = new StringBuilder();
+        try {
+            form.describe(value, text);
+        } catch (ClassCastException e) {
+            throw wrongPart(e);
+        }
+        return text.toString();
+    }
+
+    /** Describes the bytes, as in {@code record(id:long,name:maybe(string))}. Equal shapes mean the same bytes. */
+    public String shape() {
+        return form.shape().toString();
+    }
+
+    /**
+     * Reads what a codec of the given {@link #shape} wrote.
+     *
+     * @throws WeirException naming a field, constant or case that today's type could not hold
+     */
+    @SuppressWarnings("unchecked")
+    public Function<ByteSource, T> reader(String storedShape) {
+        if (storedShape.equals(shape())) {
+            return this::read;
+        }
+        Evolution.Reader reader = Evolution.reader(Shape.parse(storedShape), form, name);
+        return source -> (T) Objects.requireNonNull(reader.read(source));
+    }
+
+    /** Whether nothing in a value can change, so that it may be shared. */
+    public boolean isImmutable() {
+        return !mutable;
+    }
+
+    /** Whether equal values always give equal bytes. Sets and maps do not, since they keep their order. */
+    public boolean isCanonical() {
+        return !unordered;
+    }
+
+    /** How the values sort, if they do. */
+    public Optional<Ordering> ordering() {
+        return Optional.ofNullable(Ordering.of(form));
+    }
+
+    private void check(@Nullable Object value) {
+        if (!boxed.isInstance(value)) {
+            throw wrongClass(value);
+        }
+    }
+
+    /** Also refuses now a value too deep to be written later. */
+    private void checkWhole(T value) {
+        if (recursive) {
+            write(value, new ByteSink());
+        } else {
+            check(value);
+        }
+    }
+
+    private IllegalArgumentException wrongClass(@Nullable Object value) {
+        String given = value == null ? "null" : "a " + value.getClass().getTypeName();
+        return new IllegalArgumentException("Expected a value of type " + name + ", but got " + given + ".");
+    }
+
+    private IllegalArgumentException wrongPart(RuntimeException cause) {
+        return new IllegalArgumentException(
+                "A part of this " + name + " is of the wrong class: " + cause.getMessage() + ".", cause);
+    }
+}

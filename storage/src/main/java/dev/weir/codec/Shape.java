@@ -1,0 +1,116 @@
+package dev.weir.codec;
+
+import dev.weir.WeirException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Describes a stored form without naming a record's class. Its text is {@code [label:]kind[(part,...)]}, as in {@code
+ * record(id:long,tags:maybe(list(maybe(string))))}.
+ *
+ * <p>A kind is a {@link BasicForm} or {@link ValueForm} in lower case, or one of {@code maybe}, {@code optional},
+ * {@code list}, {@code set} and {@code map}, whose parts are what they hold; {@code record} and {@code sealed}, whose
+ * parts are labelled; {@code enum}, whose parts are its constants; and {@code outer(n)}, which is the nth enclosing
+ * record or sealed interface, counting from 0.
+ */
+record Shape(String label, String kind, List<Shape> parts) {
+    Shape(String kind) {
+        this(kind, List.of());
+    }
+
+    Shape(String kind, List<Shape> parts) {
+        this("", kind, parts);
+    }
+
+    static Shape parse(String text) {
+        Parser parser = new Parser(text);
+        Shape shape = parser.shape();
+        if (parser.at < text.length()) {
+            throw parser.malformed();
+        }
+        return shape;
+    }
+
+    Shape labelled(String name) {
+        return new Shape(name, kind, parts);
+    }
+
+    boolean is(String other) {
+        return kind.equals(other);
+    }
+
+    Shape part(int position) {
+        if (position >= parts.size()) {
+            throw new WeirException("A stored shape is damaged: " + this + " lacks a part.");
+        }
+        return parts.get(position);
+    }
+
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder();
+        appendTo(text);
+        return text.toString();
+    }
+
+    private void appendTo(StringBuilder text) {
+        if (!label.isEmpty()) {
+            text.append(label).append(':');
+        }
+        text.append(kind);
+        for (int i = 0; i < parts.size(); i++) {
+            parts.get(i).appendTo(text.append(i == 0 ? '(' : ','));
+        }
+        if (!parts.isEmpty()) {
+            text.append(')');
+        }
+    }
+
+    private static final class Parser {
+        private final String text;
+        private int at;
+
+        Parser(String text) {
+            this.text = text;
+        }
+
+        Shape shape() {
+            String first = word();
+            boolean labelled = accept(':');
+            String kind = labelled ? word() : first;
+            List<Shape> parts = new ArrayList<>();
+            if (accept('(')) {
+                do {
+                    parts.add(shape());
+                } while (accept(','));
+                if (!accept(')')) {
+                    throw malformed();
+                }
+            }
+            return new Shape(labelled ? first : "", kind, parts);
+        }
+
+        private String word() {
+            int start = at;
+            while (at < text.length() && "(),:".indexOf(text.charAt(at)) < 0) {
+                at++;
+            }
+            if (at == start) {
+                throw malformed();
+            }
+            return text.substring(start, at);
+        }
+
+        private boolean accept(char expected) {
+            boolean found = at < text.length() && text.charAt(at) == expected;
+            if (found) {
+                at++;
+            }
+            return found;
+        }
+
+        WeirException malformed() {
+            return new WeirException("A stored shape is damaged at character " + at + ": " + text);
+        }
+    }
+}

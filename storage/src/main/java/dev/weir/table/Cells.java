@@ -1,0 +1,188 @@
+package dev.weir.table;
+
+import dev.weir.codec.ByteSource;
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * The bytes of rows, by number. A page is cut into cells of one width, that of its longest row, so a row is found by
+ * arithmetic and rewritten in place, and no garbage gathers between rows.
+ *
+ * <p>A cell holds a byte of flags, the key's length, the value's length, the key and the value. A row that is long, or
+ * far longer than its neighbours, is spilled into an array of its own; its cell then holds the flags and three bytes of
+ * key length.
+ */
+final class Cells {
+    private static final int SPILLED = 0x80;
+    private static final int FLAGS = 0x7F;
+    private static final int HEADER = 3;
+    private static final int MIN_WIDTH = 4;
+    private static final int MODEST_WIDTH = 48;
+    private static final int MAX_WIDTH = 256;
+
+    private byte[][] pages = new byte[1][];
+    private final ObjectColumn<byte[]> spilled = new ObjectColumn<>();
+
+    /** Seven bits for the owner's use. */
+    int flags(int row) {
+        byte[] page = page(row);
+        return page[cell(page, row)] & FLAGS;
+    }
+
+    void setFlags(int row, int flags) {
+        byte[] page = page(row);
+        int cell = cell(page, row);
+        page[cell] = (byte) ((page[cell] & SPILLED) | flags);
+    }
+
+    /** The array that holds the row's key and, right behind it, its value. */
+    byte[] array(int row) {
+        byte[] page = page(row);
+        return page[cell(page, row)] < 0 ? Objects.requireNonNull(spilled.get(row)) : page;
+    }
+
+    int keyOffset(int row) {
+        byte[] page = page(row);
+        int cell = cell(page, row);
+        return page[cell] < 0 ? 0 : cell + HEADER;
+    }
+
+    int keyLength(int row) {
+        byte[] page = page(row);
+        int cell = cell(page, row);
+        int low = page[cell + 1] & 0xFF;
+        return page[cell] < 0 ? low | (page[cell + 2] & 0xFF) << 8 | (page[cell + 3] & 0xFF) << 16 : low;
+    }
+
+    int valueOffset(int row) {
+        return keyOffset(row) + keyLength(row);
+    }
+
+    int valueLength(int row) {
+        byte[] page = page(row);
+        int cell = cell(page, row);
+        return page[cell] < 0 ? array(row).length - keyLength(row) : page[cell + 2] & 0xFF;
+    }
+
+    ByteSource key(int row) {
+        return new ByteSource(array(row), keyOffset(row), keyLength(row));
+    }
+
+    ByteSource value(int row) {
+        return new ByteSource(array(row), valueOffset(row), valueLength(row));
+    }
+
+    boolean hasKey(int row, byte[] key, int offset, int length) {
+        if (keyLength(row) != length) {
+            return false;
+        }
+        int start = keyOffset(row);
+        return Arrays.equals(array(row), start, start + length, key, offset, offset + length);
+    }
+
+    int compareKeys(int left, int right) {
+        return Arrays.compare(
+                array(left), keyOffset(left), valueOffset(left), array(right), keyOffset(right), valueOffset(right));
+    }
+
+    /** Fills a vacant cell, with no flags set. */
+    void write(int row, byte[] key, int keyOffset, int keyLength, byte[] value, int valueOffset, int valueLength) {
+        int needed = HEADER + keyLength + valueLength;
+        byte[] page = pageFor(row, needed);
+        int cell = cell(page, row);
+        page[cell + 1] = (byte) keyLength;
+        if (needed <= width(page)) {
+            page[cell] = 0;
+            page[cell + 2] = (byte) valueLength;
+            System.arraycopy(key, keyOffset, page, cell + HEADER, keyLength);
+            System.arraycopy(value, valueOffset, page, cell + HEADER + keyLength, valueLength);
+            return;
+        }
+        page[cell] = (byte) SPILLED;
+        page[cell + 2] = (byte) (keyLength >>> 8);
+        page[cell + 3] = (byte) (keyLength >>> 16);
+        byte[] own = new byte[keyLength + valueLength];
+        System.arraycopy(key, keyOffset, own, 0, keyLength);
+        System.arraycopy(value, valueOffset, own, keyLength, valueLength);
+        spilled.set(row, own);
+    }
+
+    void setValue(int row, byte[] value, int offset, int length) {
+        byte[] page = page(row);
+        int cell = cell(page, row);
+        int start = HEADER + (page[cell + 1] & 0xFF);
+        if (page[cell] >= 0 && start + length <= width(page)) {
+            page[cell + 2] = (byte) length;
+            System.arraycopy(value, offset, page, cell + start, length);
+        } else {
+            rewrite(row, value, offset, length);
+        }
+    }
+
+    private void rewrite(int row, byte[] value, int offset, int length) {
+        int flags = flags(row);
+        byte[] key = Arrays.copyOfRange(array(row), keyOffset(row), valueOffset(row));
+        vacate(row);
+        write(row, key, 0, key.length, value, offset, length);
+        setFlags(row, flags);
+    }
+
+    void move(int from, int to) {
+        byte[] bytes = array(from);
+        write(to, bytes, keyOffset(from), keyLength(from), bytes, valueOffset(from), valueLength(from));
+        setFlags(to, flags(from));
+        vacate(from);
+    }
+
+    void vacate(int row) {
+        byte[] page = page(row);
+        int cell = cell(page, row);
+        if (page[cell] < 0) {
+            spilled.set(row, null);
+        }
+        page[cell] = 0;
+    }
+
+    /** Lets go of pages well above the limit. */
+    void trim(int limit) {
+        pages = Pages.trimmed(pages, limit);
+        spilled.trim(limit);
+    }
+
+    private byte[] pageFor(int row, int needed) {
+        int number = row >>> Pages.SHIFT;
+        byte[] page = number < pages.length ? pages[number] : null;
+        return page != null && needed <= width(page) ? page : makeRoom(row, needed);
+    }
+
+    /** Makes the row's page, or widens it unless that would waste much. */
+    private byte[] makeRoom(int row, int needed) {
+        pages = Pages.reaching(pages, row);
+        byte[] old = page(row);
+        // Wide cells get an eighth to spare, so that a page of growing rows is not copied for every byte.
+        int width = Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, needed + needed / 16 * 2));
+        if (old != null && needed > Math.min(MAX_WIDTH, Math.max(MODEST_WIDTH, 2 * width(old)))) {
+            return old;
+        }
+        byte[] page = new byte[(needed > MAX_WIDTH ? MIN_WIDTH : width) << Pages.SHIFT];
+        for (int i = 0; old != null && i < Pages.ROWS; i++) {
+            if (old[cell(old, i)] != 0) {
+                System.arraycopy(old, cell(old, i), page, cell(page, i), width(old));
+            }
+        }
+        pages[row >>> Pages.SHIFT] = page;
+        return page;
+    }
+
+    private byte[] page(int row) {
+        return pages[row >>> Pages.SHIFT];
+    }
+
+    private static int width(byte[] page) {
+        return page.length >>> Pages.SHIFT;
+    }
+
+    private static int cell(byte[] page, int row) {
+        return (row & Pages.MASK) * width(page);
+    }
+}

@@ -1,0 +1,99 @@
+package dev.weir.table;
+
+/** A hash map from bytes to bytes that gives each entry a number, and keeps the numbers dense. */
+final class PackedRows {
+    /** Told of a compaction, so that what is kept by row number can follow. */
+    interface Follower {
+        /** Called while the row still has its old number. */
+        void move(int from, int to);
+
+        /** No row has this number or a higher one. */
+        void trim(int limit);
+    }
+
+    private static final int TOLERATED_GAPS = 2 * Pages.ROWS;
+
+    /** A row in use has some flag set, and a gap has none. */
+    final Cells cells = new Cells();
+
+    private final Slots slots = new Slots(cells);
+
+    /** The gaps below the limit, and former ones above it. The limit only rises when this is empty. */
+    private final IntStack gaps = new IntStack();
+
+    private int limit;
+    private int count;
+
+    /** All row numbers are below this. */
+    int limit() {
+        return limit;
+    }
+
+    int find(int hash, byte[] key, int offset, int length) {
+        return slots.find(hash, key, offset, length);
+    }
+
+    /** Adds a row whose key is not yet here. The caller sets a flag on it at once. */
+    int add(int hash, byte[] key, int keyOffset, int keyLength, byte[] value, int valueOffset, int valueLength) {
+        int row = takeGapBelow(limit);
+        if (row == Slots.NONE) {
+            row = limit++;
+        }
+        cells.write(row, key, keyOffset, keyLength, value, valueOffset, valueLength);
+        slots.add(hash, row);
+        count++;
+        return row;
+    }
+
+    void remove(int row) {
+        slots.remove(hashOf(row), row);
+        cells.vacate(row);
+        count--;
+        if (row == limit - 1) {
+            lowerLimit();
+        } else {
+            gaps.push(row);
+        }
+    }
+
+    /**
+     * Moves the highest rows down until there is at most one gap for two rows. The work is in proportion to the
+     * removals since the last call.
+     */
+    void compact(Follower follower) {
+        int target = count + count / 2 + TOLERATED_GAPS;
+        while (limit > target) {
+            int from = limit - 1;
+            int to = takeGapBelow(target);
+            follower.move(from, to);
+            slots.renumber(hashOf(from), from, to);
+            cells.move(from, to);
+            lowerLimit();
+        }
+        if (gaps.size() > 2 * (limit - count) + TOLERATED_GAPS) {
+            gaps.retainBelow(limit);
+        }
+        cells.trim(limit);
+        follower.trim(limit);
+    }
+
+    private int takeGapBelow(int bound) {
+        while (gaps.size() > 0) {
+            int gap = gaps.pop();
+            if (gap < bound) {
+                return gap;
+            }
+        }
+        return Slots.NONE;
+    }
+
+    private void lowerLimit() {
+        while (limit > 0 && cells.flags(limit - 1) == 0) {
+            limit--;
+        }
+    }
+
+    private int hashOf(int row) {
+        return Slots.hash(cells.array(row), cells.keyOffset(row), cells.keyLength(row));
+    }
+}

@@ -1,0 +1,291 @@
+package dev.weir.table;
+
+import dev.weir.codec.ByteSink;
+import dev.weir.codec.ByteSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table as bytes: its rows, which of them changed, and their form in the journal. A deleted row keeps its place
+ * until the changes are written, so that deleting and putting a key many times is still one change.
+ *
+ * <p>In the journal a run of rows is the table's code, the rows and a zero. A row is a varint (twice the key's length,
+ * plus one for a removal or two for a put), the key and, for a put, the value's length and the value.
+ */
+final class RawTable implements UndoLog.Party, PackedRows.Follower {
+    private static final int LIVE = 1;
+    private static final int CHANGED = 2;
+    /** The journal has the row, so its deletion must be written. */
+    private static final int JOURNALLED = 4;
+
+    private static final int END_OF_RUN = 0;
+    private static final int REMOVAL = 1;
+    private static final int PUT = 2;
+    private static final int FRAMING_BYTES = 2;
+
+    /** Only a small table's rows, which are the hot ones, have their values kept as objects as well. */
+    private static final int DECODED_ROWS = 4 * Pages.ROWS;
+
+    private static final int DECODED_BYTES = 256;
+
+    private final int code;
+    private final UndoLog undo;
+    private final int signature;
+    private final PackedRows rows = new PackedRows();
+    private final IntStack changed = new IntStack();
+    private final ObjectColumn<Object> decoded = new ObjectColumn<>();
+    private final List<PackedRows.Follower> followers = new ArrayList<>();
+    private boolean open;
+    private int size;
+    private long liveBytes;
+
+    /** The checkpoint has yet to write the rows below this. It goes downwards, the way that rows move, and so misses none. */
+    private int unwritten;
+
+    final Cells cells = rows.cells;
+
+    RawTable(int code, UndoLog undo) {
+        this.code = code;
+        this.undo = undo;
+        this.signature = undo.enrol(this);
+    }
+
+    boolean isOpen() {
+        return open;
+    }
+
+    void open(List<? extends PackedRows.Follower> indexes) {
+        open = true;
+        followers.addAll(indexes);
+    }
+
+    int size() {
+        return size;
+    }
+
+    int limit() {
+        return rows.limit();
+    }
+
+    long liveBytes() {
+        return liveBytes;
+    }
+
+    boolean isLive(int row) {
+        return (cells.flags(row) & LIVE) != 0;
+    }
+
+    /** The live row with this key, or {@link Slots#NONE}. */
+    int find(ByteSink key) {
+        int row = rows.find(Slots.hash(key.array(), 0, key.size()), key.array(), 0, key.size());
+        return row != Slots.NONE && isLive(row) ? row : Slots.NONE;
+    }
+
+    @Nullable
+    Object decoded(int row) {
+        return decoded.get(row);
+    }
+
+    /** Notes the object that the row's bytes stand for, if that is worth its room. */
+    void setDecoded(int row, Object value) {
+        if (row < DECODED_ROWS) {
+            decoded.set(row, cells.valueLength(row) <= DECODED_BYTES ? value : null);
+        }
+    }
+
+    /** Returns the row's number. The caller renews a decoded value that it set before. */
+    int put(ByteSink key, ByteSink value) {
+        int hash = Slots.hash(key.array(), 0, key.size());
+        int row = rows.find(hash, key.array(), 0, key.size());
+        int flags = 0;
+        if (row == Slots.NONE) {
+            row = rows.add(hash, key.array(), 0, key.size(), value.array(), 0, value.size());
+            noteChange(row, flags);
+        } else {
+            flags = cells.flags(row);
+            noteChange(row, flags);
+            uncount(row, flags);
+            cells.setValue(row, value.array(), 0, value.size());
+        }
+        cells.setFlags(row, flags | LIVE | CHANGED);
+        count(key.size(), value.size());
+        return row;
+    }
+
+    void delete(int row) {
+        int flags = cells.flags(row);
+        noteChange(row, flags);
+        uncount(row, flags);
+        cells.setFlags(row, (flags & ~LIVE) | CHANGED);
+        decoded.set(row, null);
+    }
+
+    private void noteChange(int row, int flags) {
+        if ((flags & CHANGED) == 0) {
+            changed.push(row);
+        }
+        if (undo.isRecording()) {
+            if (flags != 0) {
+                undo.pushBytes(cells.array(row), cells.valueOffset(row), cells.valueLength(row));
+            }
+            undo.push(flags);
+            undo.push(row);
+            undo.sign(signature);
+        }
+    }
+
+    @Override
+    public void undoLast() {
+        int row = undo.pop();
+        int flags = undo.pop();
+        uncount(row, cells.flags(row));
+        decoded.set(row, null);
+        if ((flags & CHANGED) == 0) {
+            changed.pop();
+        }
+        if (flags == 0) {
+            rows.remove(row);
+            return;
+        }
+        int length = undo.pop();
+        cells.setValue(row, undo.array(), undo.popBytes(length), length);
+        cells.setFlags(row, flags);
+        if ((flags & LIVE) != 0) {
+            count(cells.keyLength(row), length);
+        }
+    }
+
+    private void count(int keyLength, int valueLength) {
+        size++;
+        liveBytes += FRAMING_BYTES + keyLength + valueLength;
+    }
+
+    private void uncount(int row, int flags) {
+        if ((flags & LIVE) != 0) {
+            size--;
+            liveBytes -= FRAMING_BYTES + cells.keyLength(row) + cells.valueLength(row);
+        }
+    }
+
+    boolean hasChanges() {
+        return changed.size() > 0;
+    }
+
+    void writeChanges(ByteSink sink) {
+        int start = sink.size();
+        sink.writeVarLong(code);
+        int firstRow = sink.size();
+        for (int i = 0; i < changed.size(); i++) {
+            writeChange(changed.get(i), sink);
+        }
+        endRun(sink, start, firstRow);
+        changed.clear();
+        compact();
+    }
+
+    private void writeChange(int row, ByteSink sink) {
+        int flags = cells.flags(row);
+        if ((flags & LIVE) != 0) {
+            writePut(row, sink);
+            cells.setFlags(row, LIVE | JOURNALLED);
+            return;
+        }
+        if ((flags & JOURNALLED) != 0) {
+            writeKey(row, REMOVAL, sink);
+        }
+        rows.remove(row);
+    }
+
+    void beginCheckpoint() {
+        unwritten = limit();
+    }
+
+    /** Writes rows until the sink has reached the given size. Returns whether none is left. */
+    boolean writeCheckpoint(ByteSink sink, long fullAt) {
+        int start = sink.size();
+        sink.writeVarLong(code);
+        int firstRow = sink.size();
+        unwritten = Math.min(unwritten, limit());
+        while (unwritten > 0 && (sink.size() < fullAt || sink.size() == firstRow)) {
+            if (isLive(--unwritten)) {
+                writePut(unwritten, sink);
+            }
+        }
+        endRun(sink, start, firstRow);
+        return unwritten == 0;
+    }
+
+    private void writePut(int row, ByteSink sink) {
+        writeKey(row, PUT, sink);
+        sink.writeVarLong(cells.valueLength(row));
+        sink.append(cells.array(row), cells.valueOffset(row), cells.valueLength(row));
+    }
+
+    private void writeKey(int row, int kind, ByteSink sink) {
+        sink.writeVarLong(2L * cells.keyLength(row) + kind);
+        sink.append(cells.array(row), cells.keyOffset(row), cells.keyLength(row));
+    }
+
+    private static void endRun(ByteSink sink, int start, int firstRow) {
+        if (sink.size() == firstRow) {
+            sink.truncate(start);
+        } else {
+            sink.writeByte(END_OF_RUN);
+        }
+    }
+
+    /** Applies one run of rows, whose code has been read. */
+    void load(ByteSource source) {
+        for (int header = source.readVarInt(); header != END_OF_RUN; header = source.readVarInt()) {
+            loadRow(source, (header - 1) >> 1, header % 2 == REMOVAL);
+        }
+    }
+
+    private void loadRow(ByteSource source, int keyLength, boolean removal) {
+        byte[] bytes = source.array();
+        int keyOffset = source.position();
+        source.skip(keyLength);
+        int valueLength = removal ? 0 : source.readVarInt();
+        int valueOffset = source.position();
+        source.skip(valueLength);
+        int hash = Slots.hash(bytes, keyOffset, keyLength);
+        int row = rows.find(hash, bytes, keyOffset, keyLength);
+        if (row != Slots.NONE) {
+            uncount(row, LIVE);
+            if (removal) {
+                rows.remove(row);
+                return;
+            }
+            cells.setValue(row, bytes, valueOffset, valueLength);
+        } else if (removal) {
+            return;
+        } else {
+            row = rows.add(hash, bytes, keyOffset, keyLength, bytes, valueOffset, valueLength);
+            cells.setFlags(row, LIVE | JOURNALLED);
+        }
+        count(keyLength, valueLength);
+    }
+
+    /** Closes gaps, unless changes are waiting, which hold on to their rows' numbers. */
+    void compact() {
+        if (!hasChanges()) {
+            rows.compact(this);
+        }
+    }
+
+    @Override
+    public void move(int from, int to) {
+        decoded.set(from, null);
+        for (PackedRows.Follower follower : followers) {
+            follower.move(from, to);
+        }
+    }
+
+    @Override
+    public void trim(int limit) {
+        for (PackedRows.Follower follower : followers) {
+            follower.trim(limit);
+        }
+    }
+}

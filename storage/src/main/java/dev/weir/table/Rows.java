@@ -1,0 +1,254 @@
+package dev.weir.table;
+
+import static dev.weir.table.Slots.NONE;
+
+import dev.weir.Index;
+import dev.weir.Range;
+import dev.weir.Row;
+import dev.weir.Table;
+import dev.weir.WeirException;
+import dev.weir.codec.ByteSink;
+import dev.weir.codec.Codec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One open table. What goes in is encoded at once and what comes out is a copy, or immutable, so no caller shares state
+ * with it. The order of {@link #scan} and {@link #find} follows from the writes made, and from nothing else.
+ */
+public final class Rows<K, V> {
+    static final int MAX_KEY_BYTES = 64 << 10;
+    static final int MAX_VALUE_BYTES = 16 << 20;
+
+    private record Declared<K, V, I>(Index<K, V, I> index, RowIndex<I> rows) {
+        void prepare(K key, V value) {
+            rows.prepare(index.valueOf(key, value));
+        }
+    }
+
+    private final String name;
+    private final RawTable raw;
+    private final Codec<K> keyCodec;
+    private final Codec<V> valueCodec;
+    private final List<Declared<K, V, ?>> indexes = new ArrayList<>();
+    private final ByteSink keyBytes = new ByteSink();
+    private final ByteSink valueBytes = new ByteSink();
+
+    Rows(Table<K, V> table, List<Index<K, V, ?>> declared, RawTable raw, UndoLog undo) {
+        this.name = table.name();
+        this.raw = raw;
+        this.keyCodec = Codec.of(table.keyType());
+        this.valueCodec = Codec.of(table.valueType());
+        List<RowIndex<?>> followers = new ArrayList<>();
+        for (Index<K, V, ?> index : declared) {
+            Declared<K, V, ?> made = declare(index, undo);
+            indexes.add(made);
+            followers.add(made.rows());
+        }
+        for (int row = 0; !indexes.isEmpty() && row < raw.limit(); row++) {
+            if (raw.isLive(row)) {
+                indexStored(row);
+            }
+        }
+        raw.open(followers);
+    }
+
+    private <I> Declared<K, V, I> declare(Index<K, V, I> index, UndoLog undo) {
+        Codec<I> codec = Codec.of(index.type());
+        return new Declared<>(
+                index,
+                index.isOrdered()
+                        ? new OrderedIndex<>(codec, keyCodec, raw.cells, undo)
+                        : new HashIndex<>(codec, undo));
+    }
+
+    private void indexStored(int row) {
+        K key = keyAt(row);
+        V value = valueAt(row);
+        try {
+            prepareIndexes(key, value);
+        } catch (RuntimeException e) {
+            throw new WeirException(
+                    "Cannot index the stored row " + keyCodec.text(key) + " of table \"" + name + "\": " + e, e);
+        }
+        applyIndexes(row);
+    }
+
+    public @Nullable V get(K key) {
+        int row = rowOf(key);
+        return row == NONE ? null : valueAt(row);
+    }
+
+    public boolean contains(K key) {
+        return rowOf(key) != NONE;
+    }
+
+    public void put(K key, V value) {
+        encodeKey(key);
+        encodeValue(value);
+        prepareIndexes(key, value);
+        int row = raw.put(keyBytes, valueBytes);
+        valueBytes.clear();
+        if (valueCodec.isImmutable()) {
+            raw.setDecoded(row, value);
+        }
+        applyIndexes(row);
+    }
+
+    /** Returns whether there was such a row. */
+    public boolean delete(K key) {
+        int row = rowOf(key);
+        if (row == NONE) {
+            return false;
+        }
+        for (int i = 0; i < indexes.size(); i++) {
+            indexes.get(i).rows().remove(row);
+        }
+        raw.delete(row);
+        return true;
+    }
+
+    public int size() {
+        return raw.size();
+    }
+
+    public List<Row<K, V>> scan() {
+        List<Row<K, V>> rows = new ArrayList<>(size());
+        forEach((key, value) -> rows.add(new Row<>(key, value)));
+        return rows;
+    }
+
+    /** Visits every row. The action must not write to this table. */
+    public void forEach(BiConsumer<K, V> action) {
+        for (int row = 0; row < raw.limit(); row++) {
+            if (raw.isLive(row)) {
+                action.accept(keyAt(row), valueAt(row));
+            }
+        }
+    }
+
+    public <I> List<Row<K, V>> find(Index<K, V, I> index, I value) {
+        List<Row<K, V>> rows = new ArrayList<>();
+        declared(index).find(sought(index, value), row -> rows.add(rowAt(row)));
+        return rows;
+    }
+
+    public <I> int count(Index<K, V, I> index, I value) {
+        return declared(index).count(sought(index, value));
+    }
+
+    public <I> List<Row<K, V>> range(Index<K, V, I> index, Range<I> range) {
+        List<Row<K, V>> rows = new ArrayList<>();
+        ordered(index).range(range, row -> rows.add(rowAt(row)));
+        return rows;
+    }
+
+    /** The lowest row of an ordered index, found in constant time. */
+    public <I> @Nullable Row<K, V> first(Index<K, V, I> index) {
+        int row = ordered(index).first();
+        return row == NONE ? null : rowAt(row);
+    }
+
+    public Codec<K> keyCodec() {
+        return keyCodec;
+    }
+
+    private void prepareIndexes(K key, V value) {
+        for (int i = 0; i < indexes.size(); i++) {
+            indexes.get(i).prepare(key, value);
+        }
+    }
+
+    private void applyIndexes(int row) {
+        for (int i = 0; i < indexes.size(); i++) {
+            indexes.get(i).rows().apply(row);
+        }
+    }
+
+    private int rowOf(K key) {
+        encodeKey(key);
+        return raw.find(keyBytes);
+    }
+
+    private Row<K, V> rowAt(int row) {
+        return new Row<>(keyAt(row), valueAt(row));
+    }
+
+    private K keyAt(int row) {
+        return keyCodec.read(raw.cells.key(row));
+    }
+
+    @SuppressWarnings("unchecked")
+    private V valueAt(int row) {
+        V value = (V) raw.decoded(row);
+        if (value == null) {
+            value = valueCodec.read(raw.cells.value(row));
+            if (valueCodec.isImmutable()) {
+                raw.setDecoded(row, value);
+            }
+        }
+        return value;
+    }
+
+    private void encodeKey(K key) {
+        keyBytes.clear();
+        try {
+            keyCodec.write(key, keyBytes);
+        } catch (IllegalArgumentException e) {
+            throw refusal("key", key == null ? "It is null. Give every row a key." : e.getMessage(), e);
+        }
+        if (keyBytes.size() > MAX_KEY_BYTES) {
+            throw refusal(
+                    "key",
+                    "It takes more than 64 KiB. Use a short id as the key, and keep the rest in the value.",
+                    null);
+        }
+    }
+
+    private void encodeValue(V value) {
+        valueBytes.clear();
+        try {
+            valueCodec.write(value, valueBytes);
+        } catch (IllegalArgumentException e) {
+            throw refusal("value", value == null ? "It is null. To remove a row, delete it." : e.getMessage(), e);
+        }
+        if (valueBytes.size() > MAX_VALUE_BYTES) {
+            valueBytes.clear();
+            throw refusal("value", "It takes more than 16 MiB. Split it over several rows.", null);
+        }
+    }
+
+    private IllegalArgumentException refusal(String what, @Nullable String why, @Nullable Throwable cause) {
+        return new IllegalArgumentException("Table \"" + name + "\" cannot take this " + what + ". " + why, cause);
+    }
+
+    private <I> I sought(Index<K, V, I> index, @Nullable I value) {
+        if (value == null) {
+            throw misuse(index, "holds no rows under null. To find such rows, index them under some other value");
+        }
+        return value;
+    }
+
+    @SuppressWarnings("unchecked")
+    private <I> RowIndex<I> declared(Index<K, V, I> index) {
+        for (int i = 0; i < indexes.size(); i++) {
+            if (indexes.get(i).index() == index) {
+                return (RowIndex<I>) indexes.get(i).rows();
+            }
+        }
+        throw misuse(index, "is not declared. Keep it in a constant, and pass that to the composition's indexes(...)");
+    }
+
+    private <I> OrderedIndex<I> ordered(Index<K, V, I> index) {
+        if (declared(index) instanceof OrderedIndex<I> ordered) {
+            return ordered;
+        }
+        throw misuse(index, "has no order. Make it with orderedIndex(...)");
+    }
+
+    private IllegalArgumentException misuse(Index<K, V, ?> index, String why) {
+        return new IllegalArgumentException("Index \"" + index.name() + "\" of table \"" + name + "\" " + why + ".");
+    }
+}

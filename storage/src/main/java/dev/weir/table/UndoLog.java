@@ -1,0 +1,103 @@
+package dev.weir.table;
+
+import dev.weir.codec.ByteSink;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the running transaction overwrote, as stacks of ints, bytes and objects, so that noting a change allocates
+ * nothing. A party pushes what it needs and then signs; on rollback it is called to pop the same.
+ */
+final class UndoLog {
+    interface Party {
+        void undoLast();
+    }
+
+    private final List<Party> parties = new ArrayList<>();
+    private final IntStack ints = new IntStack();
+    private final ByteSink bytes = new ByteSink();
+    private final ArrayList<@Nullable Object> objects = new ArrayList<>();
+    private boolean recording;
+
+    /** Returns the party's signature. */
+    int enrol(Party party) {
+        parties.add(party);
+        return parties.size() - 1;
+    }
+
+    boolean isRecording() {
+        return recording;
+    }
+
+    void begin() {
+        if (recording) {
+            throw new IllegalStateException("A transaction is already running.");
+        }
+        recording = true;
+    }
+
+    void commit() {
+        stopRecording();
+        clear();
+    }
+
+    void rollback() {
+        stopRecording();
+        while (ints.size() > 0) {
+            parties.get(ints.pop()).undoLast();
+        }
+        clear();
+    }
+
+    void sign(int signature) {
+        ints.push(signature);
+    }
+
+    void push(int value) {
+        ints.push(value);
+    }
+
+    int pop() {
+        return ints.pop();
+    }
+
+    void pushBytes(byte[] source, int offset, int length) {
+        bytes.append(source, offset, length);
+        ints.push(length);
+    }
+
+    /** Pops the last bytes, of this length, and returns where they still lie in {@link #array}. */
+    int popBytes(int length) {
+        bytes.truncate(bytes.size() - length);
+        return bytes.size();
+    }
+
+    byte[] array() {
+        return bytes.array();
+    }
+
+    void pushObject(@Nullable Object value) {
+        objects.add(value);
+    }
+
+    @Nullable
+    Object popObject() {
+        return objects.remove(objects.size() - 1);
+    }
+
+    private void stopRecording() {
+        if (!recording) {
+            throw new IllegalStateException("No transaction is running.");
+        }
+        recording = false;
+    }
+
+    private void clear() {
+        ints.clear();
+        bytes.clear();
+        if (!objects.isEmpty()) {
+            objects.clear();
+        }
+    }
+}
