@@ -13,6 +13,9 @@ import java.util.zip.CRC32C;
  * One generation's table. An entry is a run of rows, each with a chunk of its bytes, so a small entry costs one row
  * and one index key. The index holds {@code oldest}, so a search passes over entries without touching their rows.
  * Each entry names the one before it, which shows when a whole entry has gone missing.
+ *
+ * <p>No query here may trust that it got every row: when the index leads to a page with a bad checksum, Derby leaves
+ * the row out without a word.
  */
 final class ChunkTable {
     /** The version of an entry's rows. */
@@ -24,6 +27,7 @@ final class ChunkTable {
     /** About what a row and its index key take besides the chunk. */
     private static final int ROW_OVERHEAD = 100;
 
+    private static final String SEARCH = " WHERE pos > ? AND pos <= ? AND oldest <= ?";
     private static final String KEY = "pos, chunk, oldest";
     private static final String COLUMNS = "pos BIGINT NOT NULL, chunk INT NOT NULL, oldest BIGINT NOT NULL,"
             + " format INT, previous BIGINT, total INT, crc INT, filled BIGINT";
@@ -94,8 +98,16 @@ final class ChunkTable {
     /** Opens the rows of the entries above {@code after} and up to {@code through}, for {@link #assemble}. */
     ResultSet select(Session session, long after, long through, long oldestAtMost) throws SQLException {
         String sql = "SELECT pos, chunk, oldest, format, previous, total, crc, bytes FROM " + database.byIndex(name)
-                + " WHERE pos > ? AND pos <= ? AND oldest <= ? ORDER BY pos, chunk";
+                + SEARCH + " ORDER BY pos, chunk";
         return session.query(sql, after, through, oldestAtMost);
+    }
+
+    /** How many entries {@link #select} should give, by the index alone. */
+    long count(Session session, long after, long through, long oldestAtMost) throws SQLException {
+        String sql = "SELECT COUNT(*) FROM " + database.byIndex(name) + SEARCH + " AND chunk = 0";
+        try (ResultSet rows = session.query(sql, after, through, oldestAtMost)) {
+            return rows.next() ? rows.getLong(1) : 0;
+        }
     }
 
     /** Reads and checks the entry that starts at the current row, and stops on its last row. */
@@ -121,8 +133,8 @@ final class ChunkTable {
         String sql =
                 "SELECT previous FROM " + database.byIndex(name) + " WHERE pos > ? ORDER BY pos FETCH FIRST ROW ONLY";
         try (ResultSet rows = session.query(sql, position)) {
-            if (!rows.next()) {
-                throw Damage.of(database, "the " + log + " entries above position " + position + " are missing");
+            if (!rows.next() || rows.getLong(1) > position) {
+                throw Damage.of(database, "the " + log + " entry after position " + position + " is missing");
             }
             return rows.getLong(1);
         }
@@ -133,9 +145,15 @@ final class ChunkTable {
         try (ResultSet rows = session.query("SELECT MAX(pos) FROM " + database.byIndex(name))) {
             position = rows.next() ? rows.getLong(1) : 0;
         }
+        if (position == 0) {
+            return new End(0, 0);
+        }
         try (ResultSet rows =
                 session.query("SELECT filled FROM " + database.byIndex(name) + " WHERE pos = ?", position)) {
-            return new End(position, rows.next() ? rows.getLong(1) : 0);
+            if (!rows.next()) {
+                throw Damage.inEntry(database, log, position, "is missing");
+            }
+            return new End(position, rows.getLong(1));
         }
     }
 

@@ -25,15 +25,18 @@ final class DerbyDriver {
 
     private DerbyDriver() {}
 
+    static void requireDurability() {
+        if ("test".equalsIgnoreCase(System.getProperty(DURABILITY))) {
+            throw new WeirException("No store can be opened while " + DURABILITY
+                    + " is \"test\", because a crash would lose commits; remove that setting.");
+        }
+    }
+
     /**
      * Connects for the first time. Derby picks the place of its messages once, as it starts, and by default it is
      * derby.log in the working directory; so unless the host has chosen, they are turned off for that moment.
      */
     static synchronized Connection boot(Path database, String... flags) throws SQLException {
-        if ("test".equalsIgnoreCase(System.getProperty(DURABILITY))) {
-            throw new WeirException("No store can be opened while " + DURABILITY
-                    + " is \"test\", because a crash would lose commits; remove that setting.");
-        }
         if (hostChoseLog()) {
             return connect(database, flags);
         }

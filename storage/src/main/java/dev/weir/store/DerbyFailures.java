@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Turns Derby's chains of exceptions, and the file system's, into one sentence. */
 final class DerbyFailures {
@@ -39,16 +40,31 @@ final class DerbyFailures {
                 return StoreDirectory.inUse(directory);
             }
         }
-        boolean reading = done.equals("read");
-        if (causes.stream().anyMatch(DerbyFailures::saysNoSpace) || (!reading && isNearlyFull(directory))) {
-            return new WeirException(cannot + " because the disk is full; free some room and open it again.", failure);
+        // Derby answers with null pointers once a bad page has made it discard its caches, and from then on
+        // this JVM can neither stop that database nor start it again.
+        boolean gaveUp = causes.stream().anyMatch(NullPointerException.class::isInstance);
+        boolean wrote = gaveUp || !done.equals("read");
+        if (causes.stream().anyMatch(DerbyFailures::saysNoSpace) || (wrote && isNearlyFull(directory))) {
+            return diskFull(directory, done, failure);
         }
         for (Throwable cause : causes) {
             if (hasState(cause, DAMAGED) || cause instanceof EOFException) {
                 return new WeirException(Damage.sentence(name(directory), reason(cause)), failure);
             }
         }
+        if (gaveUp) {
+            return new WeirException(
+                    name(directory)
+                            + " is damaged, or its disk failed; if restarting the program does not help, restore it from a backup.",
+                    failure);
+        }
         return new WeirException(cannot + ": " + reason(causes.get(causes.size() - 1)) + ".", failure);
+    }
+
+    static WeirException diskFull(Path directory, String done, @Nullable Exception failure) {
+        return new WeirException(
+                name(directory) + " cannot be " + done + " because the disk is full; free some room and open it again.",
+                failure);
     }
 
     static boolean hasState(Throwable failure, Set<String> states) {

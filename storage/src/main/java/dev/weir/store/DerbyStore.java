@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
 /**
@@ -13,14 +14,17 @@ import java.util.function.Predicate;
  * minute after the next open. After a failed write it takes no more until it is opened again.
  */
 public final class DerbyStore implements Store {
-    private final SqlStore store;
+    private final Path directory;
+    private final CompletableFuture<SqlStore> store;
 
-    private DerbyStore(SqlStore store) {
+    private DerbyStore(Path directory, CompletableFuture<SqlStore> store) {
+        this.directory = directory;
         this.store = store;
     }
 
     /**
-     * Opens the store in a directory, making both if need be.
+     * Opens the store in a directory, making both if need be. Derby takes a second or two to make a database, so for a
+     * new store this returns once the directory is locked and found fit, and the first write waits for the rest.
      *
      * @throws WeirException if the store is in use, damaged or of a newer format, or cannot be written
      */
@@ -28,50 +32,70 @@ public final class DerbyStore implements Store {
         return open(directory, Housekeeping.DEFAULT);
     }
 
-    /** Whether the directory holds a store. One whose creation was cut short does not count. */
+    /** Whether the directory holds a store. One whose creation was cut short, or is still going on elsewhere, does not count. */
     public static boolean exists(Path directory) {
         return StoreDirectory.holdsStore(directory);
     }
 
     static DerbyStore open(Path directory, Housekeeping settings) {
         Path absolute = directory.toAbsolutePath();
+        DerbyDriver.requireDurability();
         Worker worker = new Worker("weir-store-opener");
         try {
-            return new DerbyStore(worker.call(() -> boot(absolute, settings)));
+            StoreDirectory files = worker.call(() -> StoreDirectory.lock(absolute));
+            boolean existing = files.isFinished();
+            DerbyDatabase database = new DerbyDatabase(absolute, files);
+            DerbyStore store = new DerbyStore(absolute, worker.start(() -> boot(database, settings)));
+            if (existing) {
+                store.booted();
+            }
+            return store;
         } catch (SQLException failure) {
             throw DerbyFailures.explain(absolute, "opened", failure);
         } finally {
-            worker.stop();
+            worker.stopWhenIdle();
         }
     }
 
     @Override
     public void append(List<Entry> entries) {
-        store.append(entries);
+        booted().append(entries);
     }
 
     @Override
     public void read(Log log, long from, long oldestAtMost, Predicate<Entry> reader) {
-        store.read(log, from, oldestAtMost, reader);
+        if (store.isDone()) {
+            booted().read(log, from, oldestAtMost, reader);
+        }
     }
 
     @Override
     public void trim(Log log, long through) {
-        store.trim(log, through);
+        booted().trim(log, through);
     }
 
     @Override
     public long trimmed(Log log) {
-        return store.trimmed(log);
+        return store.isDone() ? booted().trimmed(log) : 0;
     }
 
     @Override
     public void close() {
-        store.close();
+        // A boot that failed has let go of everything.
+        if (store.handle((opened, failure) -> failure == null).join()) {
+            booted().close();
+        }
     }
 
-    private static SqlStore boot(Path directory, Housekeeping settings) throws IOException, SQLException {
-        DerbyDatabase database = new DerbyDatabase(directory, StoreDirectory.lock(directory));
+    private SqlStore booted() {
+        try {
+            return Worker.await(store);
+        } catch (SQLException failure) {
+            throw DerbyFailures.explain(directory, "opened", failure);
+        }
+    }
+
+    private static SqlStore boot(DerbyDatabase database, Housekeeping settings) throws IOException, SQLException {
         try {
             database.boot();
             return new SqlStore(database, settings);

@@ -20,7 +20,11 @@ final class LogReader {
     /** The entries that were wanted, of all up to {@code through}. */
     private record Page(List<Entry> entries, long through) {}
 
-    private record Search(LogState log, long end, long oldestAtMost) {}
+    private record Search(LogState log, long end, long oldestAtMost) {
+        boolean skips() {
+            return oldestAtMost != Long.MAX_VALUE;
+        }
+    }
 
     private final Worker worker = new Worker("weir-store-reader");
     private final Database database;
@@ -84,7 +88,19 @@ final class LogReader {
                 ? Math.min(search.end(), generations.get(index + 1).after())
                 : search.end();
         ChunkTable table = generations.get(index).table();
+        Page page = scan(search, table, after, through, pageBytes);
+        if (search.skips()
+                && table.count(session, after, page.through(), search.oldestAtMost())
+                        != page.entries().size()) {
+            throw Damage.of(
+                    database, "one of the " + search.log().log + " entries after position " + after + " is missing");
+        }
+        return page;
+    }
+
+    private Page scan(Search search, ChunkTable table, long start, long through, long pageBytes) throws SQLException {
         List<Entry> entries = new ArrayList<>();
+        long after = start;
         long bytes = 0;
         try (ResultSet rows = table.select(session, after, through, search.oldestAtMost())) {
             while (rows.next()) {
@@ -104,7 +120,7 @@ final class LogReader {
 
     /** A search that skips nothing must have come past every entry that is known to exist. */
     private void requireNoGap(Search search, long reached, long known) {
-        if (search.oldestAtMost() == Long.MAX_VALUE && known > reached) {
+        if (!search.skips() && known > reached) {
             throw Damage.inEntry(database, search.log().log, known, "is missing");
         }
     }

@@ -21,6 +21,9 @@ final class StoreDirectory {
     private static final String DATABASE = "derby";
     private static final String UNFINISHED = "unfinished";
 
+    /** Less than an empty database takes. */
+    private static final long NEW_STORE_BYTES = 1 << 20;
+
     /** On POSIX, closing any channel to a file drops the process's lock on it, so a second opener must not make one. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
@@ -33,7 +36,12 @@ final class StoreDirectory {
     }
 
     static boolean holdsStore(Path directory) {
-        return isFinished(directory.resolve(FOLDER));
+        Path folder = directory.resolve(FOLDER);
+        try {
+            return HELD.contains(folder.toRealPath()) || isFinished(folder);
+        } catch (IOException absent) {
+            return false;
+        }
     }
 
     static StoreDirectory lock(Path directory) throws IOException {
@@ -46,6 +54,12 @@ final class StoreDirectory {
             throw new WeirException(
                     "No store can be kept in " + directory + ", because " + existing + " is a file, not a directory.");
         }
+        // Derby takes what precedes a colon for a protocol, unless it is a drive letter.
+        Path real = existing.toRealPath().resolve(existing.relativize(wanted));
+        if (real.toString().lastIndexOf(':') > 1) {
+            throw new WeirException("No store can be kept in " + directory
+                    + ", because Derby cannot open a path with a colon (" + real + "); choose another directory.");
+        }
         Files.createDirectories(wanted);
         for (Path parent = wanted.getParent();
                 parent != null && parent.startsWith(existing);
@@ -57,6 +71,10 @@ final class StoreDirectory {
             throw inUse(directory);
         }
         try {
+            if (!Files.exists(folder.resolve(DATABASE))
+                    && Files.getFileStore(folder).getUsableSpace() < NEW_STORE_BYTES) {
+                throw DerbyFailures.diskFull(directory, "made", null);
+            }
             return new StoreDirectory(folder, lockFile(folder.resolve("lock"), directory));
         } catch (IOException | RuntimeException failure) {
             HELD.remove(folder);

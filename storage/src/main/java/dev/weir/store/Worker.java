@@ -53,10 +53,15 @@ final class Worker {
         call(() -> true);
     }
 
-    /** Lets the tasks that are due finish, and forgets the delayed ones. */
+    /** Ends the thread after the tasks that are due, and forgets the delayed ones. */
+    void stopWhenIdle() {
+        executor.shutdown();
+    }
+
+    /** As {@link #stopWhenIdle}, and waits for those tasks. */
     void stop() {
         CompletableFuture<Boolean> drained = start(() -> true);
-        executor.shutdown();
+        stopWhenIdle();
         drained.exceptionally(alreadyStopped -> true).join();
     }
 

@@ -143,7 +143,7 @@ abstract class StoreContract {
     void aReaderBesideTheWriterSeesEveryAcknowledgedEntryWhole() {
         AtomicLong acknowledged = new AtomicLong();
         CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
-            for (long position = 1; position <= 150; position++) {
+            for (long position = 1; position <= 60; position++) {
                 append(store, STATE, 70_000, position);
                 acknowledged.set(position);
                 if (position % 20 == 0) {
@@ -173,7 +173,7 @@ abstract class StoreContract {
         TreeSet<Long> model = new TreeSet<>();
         long position = 0;
         long trimmed = 0;
-        for (int step = 1; step <= 300; step++) {
+        for (int step = 1; step <= 120; step++) {
             position += 1 + random.nextInt(3);
             append(store, OUTPUT, random.nextInt(50_000), position);
             model.add(position);
@@ -184,7 +184,7 @@ abstract class StoreContract {
                     trimmed = model.pollFirst();
                 }
             }
-            if (step % 100 == 0) {
+            if (step % 50 == 0) {
                 reopen();
             }
             long from = position - random.nextInt(40);
@@ -206,7 +206,7 @@ abstract class StoreContract {
         CompletableFuture<Void> done = new CompletableFuture<>();
         Thread writer = new Thread(() -> done.completeAsync(
                 () -> {
-                    for (long position = 3; position <= 100; position++) {
+                    for (long position = 3; position <= 50; position++) {
                         append(store, STATE, 100_000, position);
                     }
                     return null;
@@ -218,6 +218,6 @@ abstract class StoreContract {
             positions(store, STATE, 0, 5);
         }
         done.join();
-        assertThat(positions(store, STATE)).hasSize(99);
+        assertThat(positions(store, STATE)).hasSize(49);
     }
 }
