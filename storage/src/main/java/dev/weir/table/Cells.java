@@ -1,5 +1,6 @@
 package dev.weir.table;
 
+import dev.weir.codec.ByteSink;
 import dev.weir.codec.ByteSource;
 import java.util.Arrays;
 import java.util.Objects;
@@ -72,12 +73,35 @@ final class Cells {
         return new ByteSource(array(row), valueOffset(row), valueLength(row));
     }
 
-    boolean hasKey(int row, byte[] key, int offset, int length) {
-        if (keyLength(row) != length) {
-            return false;
+    /** The length of the key and the value together. */
+    int length(int row) {
+        byte[] page = page(row);
+        int cell = cell(page, row);
+        return page[cell] < 0 ? array(row).length : (page[cell + 1] & 0xFF) + (page[cell + 2] & 0xFF);
+    }
+
+    void appendValue(int row, ByteSink sink) {
+        byte[] page = page(row);
+        int cell = cell(page, row);
+        if (page[cell] < 0) {
+            sink.append(array(row), valueOffset(row), valueLength(row));
+        } else {
+            sink.append(page, cell + HEADER + (page[cell + 1] & 0xFF), page[cell + 2] & 0xFF);
         }
-        int start = keyOffset(row);
-        return Arrays.equals(array(row), start, start + length, key, offset, offset + length);
+    }
+
+    boolean hasKey(int row, byte[] key, int offset, int length) {
+        byte[] page = page(row);
+        int cell = cell(page, row);
+        if (page[cell] < 0 || length > Long.BYTES) {
+            return Arrays.equals(array(row), keyOffset(row), valueOffset(row), key, offset, offset + length);
+        }
+        // For a few bytes, a loop is done before Arrays.equals has checked its ranges.
+        boolean same = page[cell + 1] == length;
+        for (int i = 0; same && i < length; i++) {
+            same = page[cell + HEADER + i] == key[offset + i];
+        }
+        return same;
     }
 
     int compareKeys(int left, int right) {

@@ -21,6 +21,7 @@ final class PackedRows {
     /** The gaps below the limit, and former ones above it. The limit only rises when this is empty. */
     private final IntStack gaps = new IntStack();
 
+    private final int[] hashes = new int[Slots.BATCH];
     private int limit;
     private int count;
 
@@ -45,8 +46,29 @@ final class PackedRows {
         return row;
     }
 
+    void prefetch(int[] hashes, int count) {
+        slots.prefetch(hashes, count);
+    }
+
+    void removeAll(IntStack rows) {
+        for (int start = 0; start < rows.size(); start += Slots.BATCH) {
+            int size = Math.min(Slots.BATCH, rows.size() - start);
+            for (int i = 0; i < size; i++) {
+                hashes[i] = hashOf(rows.get(start + i));
+            }
+            slots.prefetch(hashes, size);
+            for (int i = 0; i < size; i++) {
+                remove(hashes[i], rows.get(start + i));
+            }
+        }
+    }
+
     void remove(int row) {
-        slots.remove(hashOf(row), row);
+        remove(hashOf(row), row);
+    }
+
+    void remove(int hash, int row) {
+        slots.remove(hash, row);
         cells.vacate(row);
         count--;
         if (row == limit - 1) {

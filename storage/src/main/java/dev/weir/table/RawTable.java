@@ -1,7 +1,6 @@
 package dev.weir.table;
 
 import dev.weir.codec.ByteSink;
-import dev.weir.codec.ByteSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +18,8 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     /** The journal has the row, so its deletion must be written. */
     private static final int JOURNALLED = 4;
 
-    private static final int END_OF_RUN = 0;
-    private static final int REMOVAL = 1;
+    static final int END_OF_RUN = 0;
+    static final int REMOVAL = 1;
     private static final int PUT = 2;
     private static final int FRAMING_BYTES = 2;
 
@@ -34,6 +33,7 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     private final int signature;
     private final PackedRows rows = new PackedRows();
     private final IntStack changed = new IntStack();
+    private final IntStack deleted = new IntStack();
     private final ObjectColumn<Object> decoded = new ObjectColumn<>();
     private final List<PackedRows.Follower> followers = new ArrayList<>();
     private boolean open;
@@ -90,7 +90,7 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     /** Notes the object that the row's bytes stand for, if that is worth its room. */
     void setDecoded(int row, Object value) {
         if (row < DECODED_ROWS) {
-            decoded.set(row, cells.valueLength(row) <= DECODED_BYTES ? value : null);
+            decoded.set(row, cells.length(row) <= DECODED_BYTES ? value : null);
         }
     }
 
@@ -127,7 +127,7 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
         }
         if (undo.isRecording()) {
             if (flags != 0) {
-                undo.pushBytes(cells.array(row), cells.valueOffset(row), cells.valueLength(row));
+                undo.pushValue(cells, row);
             }
             undo.push(flags);
             undo.push(row);
@@ -164,7 +164,7 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     private void uncount(int row, int flags) {
         if ((flags & LIVE) != 0) {
             size--;
-            liveBytes -= FRAMING_BYTES + cells.keyLength(row) + cells.valueLength(row);
+            liveBytes -= FRAMING_BYTES + cells.length(row);
         }
     }
 
@@ -181,6 +181,8 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
         }
         endRun(sink, start, firstRow);
         changed.clear();
+        rows.removeAll(deleted);
+        deleted.clear();
         compact();
     }
 
@@ -194,7 +196,7 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
         if ((flags & JOURNALLED) != 0) {
             writeKey(row, REMOVAL, sink);
         }
-        rows.remove(row);
+        deleted.push(row);
     }
 
     void beginCheckpoint() {
@@ -219,7 +221,7 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     private void writePut(int row, ByteSink sink) {
         writeKey(row, PUT, sink);
         sink.writeVarLong(cells.valueLength(row));
-        sink.append(cells.array(row), cells.valueOffset(row), cells.valueLength(row));
+        cells.appendValue(row, sink);
     }
 
     private void writeKey(int row, int kind, ByteSink sink) {
@@ -235,36 +237,29 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
         }
     }
 
-    /** Applies one run of rows, whose code has been read. */
-    void load(ByteSource source) {
-        for (int header = source.readVarInt(); header != END_OF_RUN; header = source.readVarInt()) {
-            loadRow(source, (header - 1) >> 1, header % 2 == REMOVAL);
-        }
+    void prefetch(int[] hashes, int count) {
+        rows.prefetch(hashes, count);
     }
 
-    private void loadRow(ByteSource source, int keyLength, boolean removal) {
-        byte[] bytes = source.array();
-        int keyOffset = source.position();
-        source.skip(keyLength);
-        int valueLength = removal ? 0 : source.readVarInt();
-        int valueOffset = source.position();
-        source.skip(valueLength);
-        int hash = Slots.hash(bytes, keyOffset, keyLength);
+    void replayPut(int hash, byte[] bytes, int keyOffset, int keyLength, int valueOffset, int valueLength) {
+        int row = rows.find(hash, bytes, keyOffset, keyLength);
+        if (row == Slots.NONE) {
+            row = rows.add(hash, bytes, keyOffset, keyLength, bytes, valueOffset, valueLength);
+            cells.setFlags(row, LIVE | JOURNALLED);
+        } else {
+            uncount(row, LIVE);
+            cells.setValue(row, bytes, valueOffset, valueLength);
+        }
+        count(keyLength, valueLength);
+    }
+
+    /** The row may be absent, since a replay can start after it was put. */
+    void replayRemoval(int hash, byte[] bytes, int keyOffset, int keyLength) {
         int row = rows.find(hash, bytes, keyOffset, keyLength);
         if (row != Slots.NONE) {
             uncount(row, LIVE);
-            if (removal) {
-                rows.remove(row);
-                return;
-            }
-            cells.setValue(row, bytes, valueOffset, valueLength);
-        } else if (removal) {
-            return;
-        } else {
-            row = rows.add(hash, bytes, keyOffset, keyLength, bytes, valueOffset, valueLength);
-            cells.setFlags(row, LIVE | JOURNALLED);
+            rows.remove(hash, row);
         }
-        count(keyLength, valueLength);
     }
 
     /** Closes gaps, unless changes are waiting, which hold on to their rows' numbers. */

@@ -15,8 +15,12 @@ import java.util.Arrays;
 final class Slots {
     static final int NONE = -1;
 
+    /** How many look-ups are worth prefetching together. */
+    static final int BATCH = 64;
+
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+    private static final int SLOTS_AHEAD = 6;
     private static final int MIN_SLOTS = 16;
     private static final int SPLIT_SLOTS = 1 << 13;
     private static final int MAX_DEPTH = 19;
@@ -37,6 +41,9 @@ final class Slots {
     private final Cells cells;
     private Segment[] directory = {new Segment(0, MIN_SLOTS)};
     private int depth;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping a prefetch's reads.
+    private long prefetched;
 
     Slots(Cells cells) {
         this.cells = cells;
@@ -74,6 +81,16 @@ final class Slots {
                 return rowOf(slot);
             }
         }
+    }
+
+    /** Reads the slots of these hashes in one tight loop, in which the processor waits for many at once. */
+    void prefetch(int[] hashes, int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            long[] slots = segment(hashes[i]).slots;
+            sum += slots[hashes[i] & (slots.length - 1)] + slots[(hashes[i] + SLOTS_AHEAD) & (slots.length - 1)];
+        }
+        prefetched = sum;
     }
 
     void add(int hash, int row) {

@@ -60,8 +60,9 @@ public final class Tables {
 
     /** Applies what {@link #writeChanges} and {@link #writeCheckpoint} wrote, up to the end of the source. */
     public void load(ByteSource source) {
+        Replay replay = new Replay();
         while (source.hasMore()) {
-            unopened(source.readVarInt()).load(source);
+            replay.run(source, unopened(source.readVarInt()));
         }
     }
 

@@ -67,6 +67,12 @@ final class UndoLog {
         ints.push(length);
     }
 
+    void pushValue(Cells cells, int row) {
+        int start = bytes.size();
+        cells.appendValue(row, bytes);
+        ints.push(bytes.size() - start);
+    }
+
     /** Pops the last bytes, of this length, and returns where they still lie in {@link #array}. */
     int popBytes(int length) {
         bytes.truncate(bytes.size() - length);
