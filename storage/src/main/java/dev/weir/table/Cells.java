@@ -131,16 +131,20 @@ final class Cells {
         spilled.set(row, own);
     }
 
-    void setValue(int row, byte[] value, int offset, int length) {
+    /** Returns the length of the value that was there. */
+    int setValue(int row, byte[] value, int offset, int length) {
         byte[] page = page(row);
         int cell = cell(page, row);
         int start = HEADER + (page[cell + 1] & 0xFF);
-        if (page[cell] >= 0 && start + length <= width(page)) {
-            page[cell + 2] = (byte) length;
-            System.arraycopy(value, offset, page, cell + start, length);
-        } else {
+        if (page[cell] < 0 || start + length > width(page)) {
+            int oldLength = valueLength(row);
             rewrite(row, value, offset, length);
+            return oldLength;
         }
+        int oldLength = page[cell + 2] & 0xFF;
+        page[cell + 2] = (byte) length;
+        System.arraycopy(value, offset, page, cell + start, length);
+        return oldLength;
     }
 
     private void rewrite(int row, byte[] value, int offset, int length) {

@@ -88,9 +88,9 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     }
 
     /** Notes the object that the row's bytes stand for, if that is worth its room. */
-    void setDecoded(int row, Object value) {
+    void setDecoded(int row, Object value, int length) {
         if (row < DECODED_ROWS) {
-            decoded.set(row, cells.length(row) <= DECODED_BYTES ? value : null);
+            decoded.set(row, length <= DECODED_BYTES ? value : null);
         }
     }
 
@@ -98,17 +98,27 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     int put(ByteSink key, ByteSink value) {
         int hash = Slots.hash(key.array(), 0, key.size());
         int row = rows.find(hash, key.array(), 0, key.size());
-        int flags = 0;
         if (row == Slots.NONE) {
-            row = rows.add(hash, key.array(), 0, key.size(), value.array(), 0, value.size());
-            noteChange(row, flags);
-        } else {
-            flags = cells.flags(row);
-            noteChange(row, flags);
-            uncount(row, flags);
-            cells.setValue(row, value.array(), 0, value.size());
+            return insert(hash, key, value);
         }
-        cells.setFlags(row, flags | LIVE | CHANGED);
+        int flags = cells.flags(row);
+        noteChange(row, flags);
+        int oldLength = cells.setValue(row, value.array(), 0, value.size());
+        if ((flags & LIVE) != 0) {
+            liveBytes += value.size() - oldLength;
+        } else {
+            count(key.size(), value.size());
+        }
+        if ((flags | LIVE | CHANGED) != flags) {
+            cells.setFlags(row, flags | LIVE | CHANGED);
+        }
+        return row;
+    }
+
+    private int insert(int hash, ByteSink key, ByteSink value) {
+        int row = rows.add(hash, key.array(), 0, key.size(), value.array(), 0, value.size());
+        noteChange(row, 0);
+        cells.setFlags(row, LIVE | CHANGED);
         count(key.size(), value.size());
         return row;
     }

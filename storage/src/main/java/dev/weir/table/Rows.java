@@ -90,10 +90,10 @@ public final class Rows<K, V> {
         encodeValue(value);
         prepareIndexes(key, value);
         int row = raw.put(keyBytes, valueBytes);
-        valueBytes.clear();
         if (valueCodec.isImmutable()) {
-            raw.setDecoded(row, value);
+            raw.setDecoded(row, value, valueBytes.size());
         }
+        valueBytes.clear();
         applyIndexes(row);
     }
 
@@ -186,7 +186,7 @@ public final class Rows<K, V> {
         if (value == null) {
             value = valueCodec.read(raw.cells.value(row));
             if (valueCodec.isImmutable()) {
-                raw.setDecoded(row, value);
+                raw.setDecoded(row, value, raw.cells.valueLength(row));
             }
         }
         return value;
