@@ -124,6 +124,14 @@ final class Drawing {
             String key = keyNote(composite);
             svg.text("name", MARGIN, y + LANE / 2 + (key.isEmpty() ? 4 : -2), label(history.ids.text(composite)));
             svg.text("note", MARGIN, y + LANE / 2 + 12, key);
+            Integer above = excerpt.composites.lower(composite);
+            if (above != null && composite - above > 1) {
+                svg.text(
+                        "note",
+                        MARGIN,
+                        y + 14,
+                        "after " + Words.count(composite - above - 1, "composite") + " not shown");
+            }
             y += LANE;
         }
     }
@@ -150,7 +158,22 @@ final class Drawing {
         if (from == null || to == null) {
             return;
         }
-        if (from.middle() != to.middle()) {
+        if (shift > 0 && Math.abs(from.middle() - to.middle()) > LANE) {
+            // Boxes tend to lie on a diagonal, so a long arrow of a cycle swings around it.
+            int side = from.middle() < to.middle() ? -1 : 1;
+            int x2 = to.centre() - side * shift;
+            int y1 = from.middle() + side * BOX / 2;
+            svg.arrow(
+                    style,
+                    from.centre() - side * shift,
+                    y1,
+                    x2,
+                    y1 + side * LANE,
+                    x2,
+                    y1,
+                    x2,
+                    to.middle() + side * (BOX / 2 + 2));
+        } else if (from.middle() != to.middle()) {
             boolean down = from.middle() < to.middle();
             int x1 = from.centre() + (down ? shift : -shift);
             int x2 = to.centre() + (down ? shift : -shift);

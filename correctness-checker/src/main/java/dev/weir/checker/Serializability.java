@@ -86,13 +86,16 @@ final class Serializability {
     /** Makes one step of each run through the units of a composite, where unit order joins the run's ends. */
     private List<CycleSearch.Step> shorten(List<CycleSearch.Step> cycle) {
         List<CycleSearch.Step> steps = new ArrayList<>();
+        boolean inRun = false;
         for (CycleSearch.Step step : cycle) {
             int last = steps.size() - 1;
-            if (last >= 0 && steps.get(last).from() != step.to() && isUnitOrder(steps.get(last)) && isUnitOrder(step)) {
+            boolean unitOrder = isUnitOrder(step);
+            if (inRun && unitOrder && steps.get(last).from() != step.to()) {
                 steps.set(last, new CycleSearch.Step(steps.get(last).from(), Ints.NONE, step.to()));
             } else {
                 steps.add(step);
             }
+            inRun = unitOrder;
         }
         return steps;
     }

@@ -1,0 +1,123 @@
+package dev.weir.cli;
+
+import dev.weir.checker.Checker;
+import dev.weir.checker.MalformedHistoryException;
+import dev.weir.checker.Verdict;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code weir check}: prints the checker's verdict on a history. */
+@Command(
+        name = "check",
+        description = "Judge an execution history: say which rules it breaks, and where.",
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            "0:The history is correct.",
+            "1:It breaks a rule.",
+            "2:The file is no history, or cannot be read."
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class CheckCommand implements Callable<Integer> {
+    private static final int CORRECT = 0;
+    private static final int BROKEN = 1;
+    private static final int NO_VERDICT = 2;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(paramLabel = "FILE", description = "The history, in JSON Lines.")
+    private Path file;
+
+    @Option(names = "--json", description = "Print the verdict as one line of JSON.")
+    private boolean json;
+
+    @Option(names = "--finished", description = "The run is over: every composite must have ended.")
+    private boolean finished;
+
+    @Option(
+            names = "--svg",
+            paramLabel = "OUT",
+            description = "Draw the execution graph, with the first violation marked.")
+    private @Nullable Path svg;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    private boolean help;
+
+    @Override
+    public Integer call() {
+        Verdict verdict;
+        try {
+            if (svg != null && Files.exists(svg) && Files.isSameFile(svg, file)) {
+                return refuse(svg + ": --svg would overwrite the history. Give the drawing another name.");
+            }
+            verdict = Checker.check(file, options());
+        } catch (MalformedHistoryException e) {
+            return refuse(file + ", " + e.getMessage());
+        } catch (IOException e) {
+            return refuse("Cannot read " + file + ": " + cause(e) + ".");
+        } catch (OutOfMemoryError e) {
+            // Left to the JVM, this would exit with 1 and pass for a broken rule.
+            return refuse(file + " does not fit Java's heap. Allow about twice the file's size, with -Xmx.");
+        }
+        verdict.cutLine()
+                .ifPresent(line -> warn(
+                        file + ", line " + line + ": the last line is cut short, as by a crash, and was ignored."));
+        spec.commandLine().getOut().println(json ? verdict.toJson() : verdict.toString());
+        spec.commandLine().getOut().flush();
+        if (svg != null) {
+            try {
+                Files.writeString(svg, verdict.svg().orElseThrow());
+            } catch (IOException e) {
+                return refuse("Cannot write " + svg + ": " + cause(e) + ".");
+            }
+        }
+        return verdict.valid() ? CORRECT : BROKEN;
+    }
+
+    private Checker.Option[] options() {
+        List<Checker.Option> options = new ArrayList<>();
+        if (finished) {
+            options.add(Checker.Option.FINISHED);
+        }
+        if (svg != null) {
+            options.add(Checker.Option.SVG);
+        }
+        return options.toArray(Checker.Option[]::new);
+    }
+
+    private static String cause(IOException e) {
+        if (e instanceof NoSuchFileException) {
+            return "no such file or directory";
+        }
+        if (e instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        return String.valueOf(e instanceof FileSystemException failure ? failure.getReason() : e.getMessage());
+    }
+
+    private int refuse(String message) {
+        warn(message);
+        return NO_VERDICT;
+    }
+
+    private void warn(String message) {
+        spec.commandLine().getErr().println(message);
+        spec.commandLine().getErr().flush();
+    }
+}
