@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class Graph implements Composition {
     private final String name;
     private final boolean serial;
+    private final boolean cascades;
+    private final UnitSet noUnits;
     private final List<Table<?, ?>> tables;
     private final List<Index<?, ?, ?>> indexes;
     private final List<List<String>> compensationOrders;
@@ -53,6 +55,8 @@ public final class Graph implements Composition {
         indexes = List.copyOf(spec.indexes);
         compensationOrders = List.copyOf(spec.compensationOrders);
         signals = signalsOf(spec.programs);
+        cascades = tables.stream().anyMatch(Table::isCascading);
+        noUnits = set(layout.units.size(), unit -> false);
         addUnits(layout);
         addPrograms(layout);
         addStreams(layout);
@@ -180,6 +184,15 @@ public final class Graph implements Composition {
 
     public @Nullable ProgramNode whenIncomplete() {
         return whenIncomplete;
+    }
+
+    /** Whether any table cascades. */
+    public boolean cascades() {
+        return cascades;
+    }
+
+    public UnitSet noUnits() {
+        return noUnits;
     }
 
     public UnitSet unitsWhere(Predicate<UnitNode> member) {

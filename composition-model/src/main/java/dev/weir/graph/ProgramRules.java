@@ -66,6 +66,12 @@ final class ProgramRules {
     private void checkJoin(ProgramSpec spec) {
         Program<?> join = spec.program;
         for (ProgramSpec other : layout.programs) {
+            if (other.waits.stream().anyMatch(wait -> wait.next().equals(join))) {
+                mistakes.add(
+                        "Program {} waits for the join {}. Wait for a program that triggers the join.",
+                        other.program,
+                        join);
+            }
             boolean triggers = other.triggerable().contains(join);
             if (spec.joins.contains(other.program) && !triggers) {
                 mistakes.add(

@@ -1,0 +1,265 @@
+package dev.weir.scheduler;
+
+import dev.weir.graph.Graph;
+import dev.weir.graph.StreamNode;
+import dev.weir.graph.UnitNode;
+import dev.weir.scheduler.Task.State;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which task runs next. A task is blocked until every unit that precedes it has settled or is out of reach,
+ * and until no earlier batch can reach its unit; then it queues for capacity. The core takes it from there, and either
+ * closes it or hands it back. Nothing here is stored: after a restart the core enters its composites again, by id.
+ */
+public final class Scheduler {
+    private final long delayTarget;
+    private final BatchOrder batchOrder;
+    private final WorkQueue core = new WorkQueue(0, 0);
+    private final WorkQueue[] ofUnit;
+
+    /** The units' own queues that have been used, and last the core's: starting a call is quick, so it goes first. */
+    private WorkQueue[] queues = {core};
+
+    private final boolean[] inUse;
+    private final @Nullable TaskList[] paused;
+    private final NavigableSet<Task> backingOff =
+            new TreeSet<>(Comparator.<Task>comparingLong(task -> task.until).thenComparingLong(task -> task.ticket));
+    private long tickets;
+    private int queued;
+    private int taken;
+    private int pausedTasks;
+    private long now;
+
+    public Scheduler(Graph graph, long delayTargetMillis) {
+        delayTarget = delayTargetMillis;
+        batchOrder = new BatchOrder(graph, this::review);
+        ofUnit = graph.units().stream()
+                .map(unit -> new WorkQueue(unit.spec().mostWorkers, unit.spec().millisPerAttempt))
+                .toArray(WorkQueue[]::new);
+        inUse = new boolean[ofUnit.length];
+        paused = new TaskList[ofUnit.length];
+    }
+
+    /** Moves the steady clock, by which delays, rates and back-offs are measured. */
+    public void tick(long steadyMillis) {
+        now = steadyMillis;
+        while (!backingOff.isEmpty() && backingOff.first().until <= now) {
+            resume(backingOff.first());
+        }
+    }
+
+    /** Adds a task to its composite. It stays blocked until the composite is next reviewed. */
+    public void open(Task task) {
+        task.place.add(task);
+        task.state = State.BLOCKED;
+    }
+
+    /** Puts a composite, whose first tasks are open, last in the order of its stream and key. */
+    public void enter(Place place, @Nullable StreamNode stream, @Nullable String key) {
+        batchOrder.enter(place, stream, key);
+    }
+
+    /** Queues whichever of a composite's tasks may now run. */
+    public void review(Place place) {
+        for (Task task = place.first; task != null; task = task.sibling) {
+            if (task.state == State.BLOCKED && task.holds == 0) {
+                review(task);
+            }
+        }
+    }
+
+    private void review(Task task) {
+        if (task.isOrdered() && task.place.reachesAny(task.unit.preceding())) {
+            return;
+        }
+        if (task.since == Task.NOT_YET) {
+            task.since = now;
+        }
+        if (!task.isOrdered() || task.runsAhead() || batchOrder.admits(task)) {
+            task.since = Math.max(task.since, batchOrder.heldUntil(task));
+            move(task, State.QUEUED);
+            queueOf(task).add(task);
+        } else if (task.isSheddable() && task.candidateOf == null) {
+            queueOf(task).addCandidate(task);
+        }
+    }
+
+    private WorkQueue queueOf(Task task) {
+        boolean limited = task.unit.spec().millisPerAttempt > 0 && task.isOrdered() && task.unit.caller() == null;
+        if (!limited && !task.needsWorker()) {
+            return core;
+        }
+        int unit = task.unit.index();
+        if (!inUse[unit]) {
+            inUse[unit] = true;
+            List<WorkQueue> all = new ArrayList<>(List.of(queues));
+            all.add(0, ofUnit[unit]);
+            queues = all.toArray(WorkQueue[]::new);
+        }
+        return ofUnit[unit];
+    }
+
+    /** Takes the task that should run now. If it needs a worker it has one, until {@link #freeWorker}. */
+    public @Nullable Task next() {
+        if (queued == 0) {
+            return null;
+        }
+        for (WorkQueue queue : queues) {
+            for (Task task = queue.peek(now); task != null; task = queue.peek(now)) {
+                TaskList pause = paused[task.unit.index()];
+                if (pause == null) {
+                    queue.started(task, now);
+                    take(task);
+                    return task;
+                }
+                put(task, State.PAUSED);
+                pause.add(task);
+            }
+        }
+        return null;
+    }
+
+    /** The optional task that overload says must go, if any. The caller closes it. */
+    public @Nullable Task nextToShed() {
+        for (WorkQueue queue : queues) {
+            Task victim = queue.victim(now, delayTarget);
+            if (victim != null) {
+                return victim;
+            }
+        }
+        return null;
+    }
+
+    /** Takes a task out of wherever it waits. */
+    public void take(Task task) {
+        put(task, State.TAKEN);
+    }
+
+    public void freeWorker(UnitNode unit) {
+        ofUnit[unit.index()].freeWorker();
+    }
+
+    /** Hands a task back for its next act. */
+    public void requeue(Task task) {
+        put(task, State.BLOCKED);
+        task.since = now;
+        review(task.place);
+    }
+
+    /** Hands back a task that was held up, for a reason other than capacity, until now. */
+    public void resume(Task task) {
+        batchOrder.heldUntil(task.place, now);
+        requeue(task);
+    }
+
+    /** Lifts one {@link Task#hold}. */
+    public void release(Task task) {
+        task.holds--;
+        batchOrder.heldUntil(task.place, now);
+        review(task.place);
+    }
+
+    public void backOff(Task task, long untilSteadyMillis) {
+        put(task, State.BACKING_OFF);
+        task.until = untilSteadyMillis;
+        task.ticket = ++tickets;
+        backingOff.add(task);
+    }
+
+    /** Leaves a task where it is in every order until it is resumed. */
+    public void park(Task task) {
+        put(task, State.PARKED);
+    }
+
+    /** Settles a task. The tasks that it triggered must be open by now, or later batches would slip past them. */
+    public void close(Task task) {
+        if (task.state == State.PARKED
+                || task.state == State.BACKING_OFF
+                || task.state == State.PAUSED
+                || task.holds > 0) {
+            batchOrder.heldUntil(task.place, now);
+        }
+        put(task, State.CLOSED);
+        task.place.remove(task);
+        review(task.place);
+        batchOrder.pass(task);
+    }
+
+    public void pause(UnitNode unit) {
+        if (paused[unit.index()] == null) {
+            paused[unit.index()] = new TaskList();
+        }
+    }
+
+    public void unpause(UnitNode unit) {
+        TaskList held = paused[unit.index()];
+        paused[unit.index()] = null;
+        while (held != null && held.head() != null) {
+            resume(held.head());
+        }
+    }
+
+    private void put(Task task, State state) {
+        if (task.list != null) {
+            task.list.remove(task);
+        } else if (task.state == State.BACKING_OFF) {
+            backingOff.remove(task);
+        }
+        if (task.candidateOf != null) {
+            task.candidateOf.removeCandidate(task);
+        }
+        move(task, state);
+    }
+
+    private void move(Task task, State state) {
+        count(task.state, -1);
+        count(state, 1);
+        task.state = state;
+    }
+
+    private void count(State state, int change) {
+        if (state == State.QUEUED) {
+            queued += change;
+        } else if (state == State.TAKEN) {
+            taken += change;
+        } else if (state == State.PAUSED) {
+            pausedTasks += change;
+        }
+    }
+
+    /** Whether any task is queued or taken. */
+    public boolean isWorking() {
+        return queued + taken > 0;
+    }
+
+    public boolean isBackingOff() {
+        return !backingOff.isEmpty();
+    }
+
+    public boolean hasPausedTasks() {
+        return pausedTasks > 0;
+    }
+
+    /** The age of the oldest task that lacks only capacity. */
+    public long queueDelay() {
+        long delay = 0;
+        for (WorkQueue queue : queues) {
+            delay = Math.max(delay, queue.delay(now));
+        }
+        return delay;
+    }
+
+    /** When, by the steady clock, time alone will next give it something to do. */
+    public long wakeAt() {
+        long wake = backingOff.isEmpty() ? Long.MAX_VALUE : backingOff.first().until;
+        for (WorkQueue queue : queues) {
+            wake = Math.min(wake, queue.wakeAt(now, delayTarget));
+        }
+        return wake;
+    }
+}
