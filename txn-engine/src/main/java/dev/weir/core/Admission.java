@@ -1,0 +1,117 @@
+package dev.weir.core;
+
+import dev.weir.Status;
+import dev.weir.core.Ending.Result;
+import dev.weir.graph.ProgramNode;
+import dev.weir.graph.StreamNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns input into composites. */
+final class Admission {
+    private final Parts parts;
+    private final long[] arrived;
+    private final long[] arrivedBytes;
+
+    /** Whether something has arrived since the last report. A submitter's room comes back only by a report. */
+    boolean unreported;
+
+    Admission(Parts parts) {
+        this.parts = parts;
+        arrived = new long[parts.origins.timerInlet + 1];
+        arrivedBytes = new long[arrived.length];
+    }
+
+    /** Takes in what a submitter sent, less whatever repeats. */
+    void admit(Parcel parcel, Ticket ticket) {
+        unreported = true;
+        arrived[parcel.inlet()] += parcel.size();
+        arrivedBytes[parcel.inlet()] += parcel.bytes();
+        int repeated = parcel.position == null ? 0 : parts.repeats.advance(parcel.position, parcel.size());
+        for (int i = 0; i < repeated; i++) {
+            parts.endings.countRepeat();
+            ticket.accepted(0);
+            ticket.ended(new Ending(Result.bare(0, Status.REPEATED, null), parts.schema));
+        }
+        for (int i = repeated; i < parcel.size(); i++) {
+            Arrival arrival = parcel.arrivals.get(i);
+            if (arrival.terms().idempotencyKey() == null || !parts.repeats.answer(parcel.origin, arrival, ticket)) {
+                accept(parcel.origin, arrival, ticket);
+            }
+        }
+    }
+
+    Load report() {
+        unreported = false;
+        int waiting = parts.composites.dormant() + parts.failures.size();
+        return new Load(parts.composites.active(), arrived.clone(), arrivedBytes.clone(), waiting);
+    }
+
+    /** Takes in a batch that a composite emitted. It keeps that composite's headers, and its time unless it has one. */
+    void derive(StreamNode stream, Arrival emitted, Composite parent) {
+        if (!stream.programs().isEmpty()) {
+            long time = emitted.eventTime() == Arrival.UNTIMED ? parent.eventTime : emitted.eventTime();
+            Terms terms = Terms.carrying(parent.terms.headers());
+            accept(
+                    parts.origins.stream(stream),
+                    new Arrival(emitted.value(), emitted.key(), time, terms, emitted.bytes()),
+                    null);
+        }
+    }
+
+    private void accept(Origin origin, Arrival arrival, @Nullable Ticket ticket) {
+        if (origin.stream() != null && origin.stream().gather() != null) {
+            parts.gatherer.add(origin.stream(), arrival, ticket);
+            return;
+        }
+        Composite composite = start(origin, arrival, ticket != null);
+        if (arrival.terms().idempotencyKey() != null) {
+            parts.repeats.started(composite);
+        }
+        if (ticket != null) {
+            ticket.accepted(composite.id);
+            composite.follow(ticket);
+        }
+    }
+
+    /** Starts a composite. Only input from outside may have to wait for the clock. */
+    Composite start(Origin origin, Arrival arrival, boolean outside) {
+        boolean timed = arrival.eventTime() != Arrival.UNTIMED;
+        long eventTime = timed ? arrival.eventTime() : parts.clocks.now;
+        Composite composite = new Composite(
+                parts.journal.next(),
+                origin,
+                arrival,
+                eventTime,
+                arrival.terms().prefix(parts.graph));
+        parts.composites.addNew(composite);
+        if (parts.recorder != null) {
+            parts.recorder.admitted(composite);
+        }
+        List<ProgramNode> programs = origin.programs();
+        for (int i = 0; i < programs.size(); i++) {
+            parts.flow.schedule(composite, new Trigger(programs.get(i), composite.input, null));
+        }
+        composite.early = outside && (timed || origin.stream() != null) && parts.timekeeper.isEarly(eventTime);
+        enter(composite);
+        return composite;
+    }
+
+    /** Gives a new or recovered composite its place in the orders. */
+    void enter(Composite composite) {
+        if (composite.early) {
+            parts.timekeeper.hold(composite);
+        }
+        // An early invocation must not hold up the timers of its key that are due before it.
+        if (!composite.early || composite.origin.stream() != null) {
+            takeTurn(composite);
+        }
+        parts.scheduler.review(composite);
+    }
+
+    void takeTurn(Composite composite) {
+        if (composite.terms.ordered()) {
+            parts.scheduler.enter(composite, composite.origin.stream(), composite.key);
+        }
+    }
+}

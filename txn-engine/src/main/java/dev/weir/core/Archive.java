@@ -1,0 +1,123 @@
+package dev.weir.core;
+
+import dev.weir.Status;
+import dev.weir.codec.ByteSink;
+import dev.weir.codec.ByteSource;
+import dev.weir.store.Entry;
+import dev.weir.store.Log;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** The archive log: a few bytes for each composite that ends, from which it can be rolled back later. */
+final class Archive {
+    private static final List<Status> STATUSES =
+            List.of(Status.COMPLETED, Status.PARTIAL, Status.SHED, Status.ROLLED_BACK);
+    private static final int STATUS_MASK = 3;
+    private static final int HAS_KEY = 4;
+    private static final int HAS_HEADERS = 8;
+    private static final int HAS_REASON = 16;
+    private static final int REFUSED = 32;
+
+    /** A composite as it ended. One that ends a second time has a second record, which replaces the first. */
+    @SuppressWarnings("ArrayRecordComponent") // Records are never compared.
+    record Ended(
+            long id,
+            Status status,
+            @Nullable String key,
+            long eventTime,
+            Map<String, String> headers,
+            @Nullable Trouble trouble,
+            byte[] commits) {
+
+        static Ended of(Composite composite, Status status) {
+            boolean undone = status == Status.ROLLED_BACK;
+            return new Ended(
+                    composite.id,
+                    status,
+                    undone ? null : composite.key,
+                    composite.eventTime,
+                    undone ? Map.of() : composite.terms.headers(),
+                    undone ? composite.trouble : null,
+                    undone ? Composite.NO_COMMITS : composite.commits);
+        }
+    }
+
+    private final ByteSink sink = new ByteSink();
+    private long oldest = Long.MAX_VALUE;
+    private long lastId;
+    private long lastTime;
+
+    void add(Ended ended) {
+        Trouble trouble = ended.trouble();
+        sink.writeSigned(ended.id() - lastId);
+        sink.writeSigned(ended.eventTime() - lastTime);
+        sink.writeByte(STATUSES.indexOf(ended.status())
+                | (ended.key() == null ? 0 : HAS_KEY)
+                | (ended.headers().isEmpty() ? 0 : HAS_HEADERS)
+                | (trouble == null ? 0 : HAS_REASON)
+                | (trouble != null && trouble.refused() ? REFUSED : 0));
+        if (ended.key() != null) {
+            sink.writeString(ended.key());
+        }
+        if (!ended.headers().isEmpty()) {
+            sink.writeVarLong(ended.headers().size());
+            ended.headers().forEach((name, value) -> {
+                sink.writeString(name);
+                sink.writeString(value);
+            });
+        }
+        if (trouble != null) {
+            sink.writeString(trouble.reason());
+        }
+        sink.writeBytes(ended.commits());
+        lastId = ended.id();
+        lastTime = ended.eventTime();
+        oldest = Math.min(oldest, lastId);
+    }
+
+    int size() {
+        return sink.size();
+    }
+
+    Entry seal(long position) {
+        Entry entry = new Entry(Log.ARCHIVE, position, oldest, sink.toByteArray());
+        sink.clear();
+        oldest = Long.MAX_VALUE;
+        lastId = 0;
+        lastTime = 0;
+        return entry;
+    }
+
+    static void read(Entry entry, LongPredicate wanted, Consumer<Ended> reader) {
+        ByteSource source = new ByteSource(entry.bytes());
+        long id = 0;
+        long time = 0;
+        while (source.hasMore()) {
+            id += source.readSigned();
+            time += source.readSigned();
+            int flags = source.readByte();
+            String key = (flags & HAS_KEY) == 0 ? null : source.readString();
+            Map<String, String> headers = (flags & HAS_HEADERS) == 0 ? Map.of() : readHeaders(source);
+            Trouble trouble =
+                    (flags & HAS_REASON) == 0 ? null : new Trouble(source.readString(), (flags & REFUSED) != 0, null);
+            if (wanted.test(id)) {
+                reader.accept(new Ended(
+                        id, STATUSES.get(flags & STATUS_MASK), key, time, headers, trouble, source.readBytes()));
+            } else {
+                source.skip(source.readVarInt());
+            }
+        }
+    }
+
+    private static Map<String, String> readHeaders(ByteSource source) {
+        Map<String, String> headers = new LinkedHashMap<>();
+        for (int left = source.readVarInt(); left > 0; left--) {
+            headers.put(source.readString(), source.readString());
+        }
+        return headers;
+    }
+}

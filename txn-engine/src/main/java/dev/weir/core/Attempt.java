@@ -1,0 +1,68 @@
+package dev.weir.core;
+
+import dev.weir.Database;
+import dev.weir.graph.UnitNode;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls that a worker makes one after another, stopping at the first that fails. The host answers with {@link
+ * Core#returned}, and with {@link Core#released} once the worker is free, which after a timeout is later.
+ */
+public final class Attempt {
+    /** Where a call gets its connections. All of one attempt belong to one XA transaction. */
+    @FunctionalInterface
+    public interface Connections {
+        Connection to(Database database) throws SQLException;
+    }
+
+    /** One call of the user's code. */
+    public interface Job {
+        Duration timeout();
+
+        @Nullable
+        Object run(Connections connections) throws Exception;
+    }
+
+    /**
+     * How it went.
+     *
+     * @param results those of the jobs that succeeded
+     * @param error what the next job threw, or the timeout; null if all succeeded
+     * @param prepared the SQL transaction that now awaits a {@link Segment.Verdict}
+     */
+    public record Result(
+            List<@Nullable Object> results,
+            @Nullable Throwable error,
+            @Nullable String prepared) {}
+
+    final Step step;
+    private final List<CallJob> jobs;
+    private final String name;
+
+    Attempt(Step step, List<CallJob> jobs, String name) {
+        this.step = step;
+        this.jobs = jobs;
+        this.name = name;
+    }
+
+    public UnitNode unit() {
+        return step.unit();
+    }
+
+    public List<? extends Job> jobs() {
+        return jobs;
+    }
+
+    List<CallJob> calls() {
+        return jobs;
+    }
+
+    /** A short name that no other attempt of any store has, for its SQL transaction. */
+    public String name() {
+        return name;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.weir.core;
+
+import dev.weir.Call;
+import dev.weir.Database;
+import dev.weir.core.Step.Stage;
+import dev.weir.graph.ProgramSpec;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One call of the user's code, forward or backward, and the {@link Call} that it is given. */
+final class CallJob extends Scope implements Call, Attempt.Job {
+    private static final String UNDO = "/undo";
+
+    /** The trigger that it is made for, unless it is a compensation, and whether that was in doubt before. */
+    final @Nullable Trigger trigger;
+
+    final boolean wasInDoubt;
+    private final Stage stage;
+    private final String defaultKey;
+    private final int attempt;
+    private Attempt.@Nullable Connections connections;
+
+    CallJob(Scope scope, Step step, String store, int occurrence, @Nullable Trigger trigger) {
+        super(scope);
+        this.trigger = trigger;
+        wasInDoubt = trigger != null && trigger.inDoubt;
+        stage = step.stage;
+        attempt = step.attempts;
+        defaultKey = store + "-" + id() + "-" + program.name() + "-" + occurrence;
+    }
+
+    @Override
+    public Duration timeout() {
+        return program.spec().timeout;
+    }
+
+    @Override
+    public @Nullable Object run(Attempt.Connections connections) throws Exception {
+        this.connections = connections;
+        ProgramSpec spec = program.spec();
+        if (stage == Stage.FORWARD) {
+            return Objects.requireNonNull(spec.request).run(this, input());
+        }
+        Objects.requireNonNull(stage == Stage.CLEANUP ? spec.cleanup() : spec.compensatingCall)
+                .run(this, input());
+        return null;
+    }
+
+    @Override
+    public String key() {
+        return stage == Stage.FORWARD ? originalKey() : originalKey() + UNDO;
+    }
+
+    @Override
+    public String originalKey() {
+        return program.spec().callKey == null
+                ? defaultKey
+                : program.spec().callKey.apply(input());
+    }
+
+    @Override
+    public int attempt() {
+        return attempt;
+    }
+
+    @Override
+    public Connection connection(Database database) throws SQLException {
+        if (!program.spec().databases.contains(database)) {
+            throw new IllegalArgumentException(
+                    "Program \"" + program + "\" may not connect to \"" + database + "\". Declare it with uses(...).");
+        }
+        if (stage == Stage.CLEANUP || (stage == Stage.FORWARD && program.spec().pure)) {
+            throw new IllegalStateException(
+                    "Neither a cleanup nor a pure call of \"" + program + "\" gets a connection.");
+        }
+        return Objects.requireNonNull(connections).to(database);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.weir.core;
+
+import dev.weir.Row;
+import dev.weir.table.Rows;
+import dev.weir.table.Tables;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Gives each name, in each shape that it has had, a small code for good. The journal speaks in these codes, so it holds
+ * no class names, and what was written in an earlier shape can still be told apart and read.
+ */
+final class Catalog {
+    enum Kind {
+        TABLE,
+        STAMPS,
+        EXPIRIES,
+        UNIT,
+        PROGRAM,
+        STREAM,
+        SIGNAL,
+        REPLY,
+        MEMO
+    }
+
+    /** The key's shape is empty for all but tables, and both are for a unit. */
+    record Item(Kind kind, String name, String keyShape, String valueShape) {}
+
+    private final Rows<Integer, Item> rows;
+    private final Map<Item, Integer> codes = new LinkedHashMap<>();
+
+    Catalog(Tables tables) {
+        rows = SystemTable.CATALOG.open(tables, Integer.class, Item.class);
+        List<Row<Integer, Item>> stored = new ArrayList<>(rows.scan());
+        stored.sort(Comparator.comparing(Row::key));
+        stored.forEach(row -> codes.put(row.value(), row.key()));
+    }
+
+    int code(Item item) {
+        return codes.computeIfAbsent(item, added -> {
+            int code = SystemTable.FIRST_FREE_CODE + rows.size();
+            rows.put(code, added);
+            return code;
+        });
+    }
+
+    /** Everything that has a code, in the order of the codes. */
+    Map<Item, Integer> items() {
+        return codes;
+    }
+
+    /** The other shapes that an item's name has had. */
+    Map<Item, Integer> otherShapes(Item item) {
+        Map<Item, Integer> others = new LinkedHashMap<>();
+        codes.forEach((other, code) -> {
+            if (other.kind() == item.kind() && other.name().equals(item.name()) && !other.equals(item)) {
+                others.put(other, code);
+            }
+        });
+        return others;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.weir.core;
+
+import dev.weir.WeirException;
+import dev.weir.codec.ByteSource;
+import dev.weir.graph.ProgramNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a rollback needs to know of one committed unit. {@link CommitWriter} writes it as compact bytes, which are read
+ * only if a rollback comes.
+ *
+ * @param readFrom the commits whose writes to cascading tables it read
+ * @param timers the timers that it set
+ * @param body the transactions that do not simply stand
+ */
+@SuppressWarnings("ArrayRecordComponent") // Commits are never compared.
+record Commit(int unitCode, long seq, List<Long> readFrom, List<Timers.Key> timers, byte[] body) {
+    static final int HAS_READS = 1;
+    static final int HAS_TIMERS = 2;
+    static final int FLAG_BITS = 2;
+
+    /** A transaction to compensate. Its occurrence counts those of its program in the unit. */
+    record Done(ProgramNode program, int occurrence, List<Object> inputs, Map<String, Payload> memos) {}
+
+    static List<Commit> readAll(long composite, byte[] bytes) {
+        List<Commit> commits = new ArrayList<>();
+        ByteSource source = new ByteSource(bytes);
+        while (source.hasMore()) {
+            int head = source.readVarInt();
+            long seq = composite + source.readVarLong();
+            List<Long> readFrom = new ArrayList<>();
+            for (int left = (head & HAS_READS) == 0 ? 0 : source.readVarInt(); left > 0; left--) {
+                readFrom.add(seq - source.readVarLong());
+            }
+            List<Timers.Key> timers = new ArrayList<>();
+            for (int left = (head & HAS_TIMERS) == 0 ? 0 : source.readVarInt(); left > 0; left--) {
+                timers.add(new Timers.Key(source.readString(), source.readString()));
+            }
+            commits.add(new Commit(head >> FLAG_BITS, seq, readFrom, timers, source.readBytes()));
+        }
+        return commits;
+    }
+
+    /**
+     * The transactions to compensate, last first.
+     *
+     * @throws WeirException if one cannot be, with a clause that says why
+     */
+    List<Done> toUndo(Schema schema) {
+        List<Done> undo = new ArrayList<>();
+        Map<ProgramNode, Integer> occurrences = new HashMap<>();
+        ByteSource source = new ByteSource(body);
+        while (source.hasMore()) {
+            int code = source.readVarInt();
+            int counts = source.readVarInt();
+            ProgramNode program = schema.program(schema.name(code));
+            List<Object> inputs = readInputs(schema, code, counts >> 1, source);
+            Map<String, Payload> memos = new HashMap<>();
+            for (int left = (counts & 1) == 0 ? 0 : source.readVarInt(); left > 0; left--) {
+                Payload memo = new Payload(source.readVarInt(), source.readBytes());
+                memos.put(schema.name(memo.code()), memo);
+            }
+            if (program.spec().isCompensated() && !inputs.isEmpty()) {
+                undo.add(0, new Done(program, occurrences.merge(program, 1, Integer::sum) - 1, inputs, memos));
+            } else if (!program.spec().stands) {
+                throw new WeirException("its program \"" + program + "\" "
+                        + (program.spec().irreversible ? "is irreversible" : "ran without saying how it is undone"));
+            }
+        }
+        return undo;
+    }
+
+    private static List<Object> readInputs(Schema schema, int code, int count, ByteSource source) {
+        List<Object> inputs = new ArrayList<>(count);
+        try {
+            while (inputs.size() < count) {
+                inputs.add(schema.read(code, source));
+            }
+        } catch (RuntimeException e) {
+            throw new WeirException("the input of its program \"" + schema.name(code) + "\" cannot be read: " + e, e);
+        }
+        return inputs;
+    }
+}

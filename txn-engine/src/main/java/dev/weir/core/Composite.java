@@ -1,0 +1,114 @@
+package dev.weir.core;
+
+import dev.weir.graph.UnitNode;
+import dev.weir.graph.UnitSet;
+import dev.weir.scheduler.Place;
+import dev.weir.scheduler.Task;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A composite that has not ended. Its collections start as shared empty ones, since most never need their own. */
+final class Composite extends Place {
+    static final byte[] NO_COMMITS = {};
+
+    final long id;
+    final Origin origin;
+    final Object input;
+    final @Nullable String key;
+    final long eventTime;
+    final Terms terms;
+    final @Nullable UnitSet prefix;
+
+    /** What its units have committed, as {@link Commit} reads it. */
+    byte[] commits = NO_COMMITS;
+
+    /** Triggers of joins that not all sources have triggered yet. */
+    List<Trigger> unmet = List.of();
+
+    Map<String, Payload> replies = Map.of();
+    List<String> shed = List.of();
+
+    @Nullable
+    Trouble trouble;
+
+    @Nullable
+    Rollback rollback;
+
+    /** Whether it has committed an irreversible program. */
+    boolean irreversible;
+
+    /** Whether another composite has read what it wrote to a cascading table. */
+    boolean read;
+
+    /** Whether it waits for the engine's clock to reach its time. */
+    boolean early;
+
+    boolean ended;
+
+    /** Kept by {@link Composites}: whether it changed in this segment, its rows, and whether it counts as waiting. */
+    boolean touched;
+
+    int storedRows;
+    boolean dormant;
+
+    private @Nullable Ticket ticket;
+    private List<Ticket> moreTickets = List.of();
+
+    Composite(long id, Origin origin, Arrival arrival, long eventTime, @Nullable UnitSet prefix) {
+        this.id = id;
+        this.origin = origin;
+        this.input = arrival.value();
+        this.key = arrival.key();
+        this.eventTime = eventTime;
+        this.terms = arrival.terms();
+        this.prefix = prefix;
+    }
+
+    boolean requires(UnitNode unit) {
+        return prefix == null || prefix.contains(unit);
+    }
+
+    @Nullable
+    Step stepAt(UnitNode unit) {
+        return (Step) taskAt(unit);
+    }
+
+    /** Its open steps, in a list of the caller's own. */
+    List<Step> steps() {
+        List<Step> steps = new ArrayList<>();
+        for (Task task = firstTask(); task != null; task = task.sibling()) {
+            steps.add((Step) task);
+        }
+        return steps;
+    }
+
+    boolean hasStartedIrreversible() {
+        return irreversible || steps().stream().anyMatch(Step::hasStartedIrreversible);
+    }
+
+    void follow(Ticket follower) {
+        if (ticket == null) {
+            ticket = follower;
+        } else {
+            moreTickets = plus(moreTickets, follower);
+        }
+    }
+
+    void tell(Ending ending) {
+        if (ticket != null) {
+            ticket.ended(ending);
+            for (int i = 0; i < moreTickets.size(); i++) {
+                moreTickets.get(i).ended(ending);
+            }
+        }
+    }
+
+    /** Adds to a list that may still be the shared empty one. */
+    static <T> List<T> plus(List<T> list, T element) {
+        List<T> own = list.isEmpty() ? new ArrayList<>() : list;
+        own.add(element);
+        return own;
+    }
+}

@@ -1,0 +1,237 @@
+package dev.weir.core;
+
+import dev.weir.View;
+import dev.weir.engine.Position;
+import dev.weir.graph.Graph;
+import dev.weir.scheduler.Task;
+import dev.weir.store.Entry;
+import dev.weir.store.Log;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * The engine without its threads, clock and disk. A host calls it from one thread at a time, in a loop: {@link #tick},
+ * hand in whatever has come, {@link #run}, and {@link #seal} whenever the store can take a segment.
+ *
+ * <p>The core never waits for the store. It runs ahead on what is not yet durable, and that is safe because nothing
+ * leaves it except in a {@link Segment}, behind the entries that it rests on.
+ */
+public final class Core {
+    private final Parts parts;
+    private final Intake intake;
+    private final Operator operator;
+    private final List<Runnable> idleWatchers = new ArrayList<>();
+
+    /** The horizon that the logs were last trimmed to. The first segment trims again, in case a crash came between. */
+    private long trimmedTo;
+
+    /**
+     * Opens a core on a journal that has been replayed.
+     *
+     * @param idIfNew the id that a new store takes, which no other store may have
+     * @throws dev.weir.WeirException if the composition or the settings do not fit what is stored
+     */
+    public Core(Graph graph, Settings settings, Journal journal, String idIfNew, long wallMillis, long steadyMillis) {
+        setClocks(journal.clocks, settings, wallMillis, steadyMillis);
+        parts = new Parts(graph, settings, journal, idIfNew);
+        intake = new Intake(graph, parts.schema, parts.origins);
+        operator = new Operator(parts);
+        Recovery.run(parts);
+    }
+
+    private static void setClocks(Clocks clocks, Settings settings, long wallMillis, long steadyMillis) {
+        clocks.wall = Math.max(clocks.wall, wallMillis);
+        clocks.steady = steadyMillis;
+        if (!settings.followsInput) {
+            clocks.now = Math.max(clocks.now, wallMillis);
+        }
+    }
+
+    public void tick(long wallMillis, long steadyMillis) {
+        setClocks(parts.clocks, parts.settings, wallMillis, steadyMillis);
+        parts.scheduler.tick(steadyMillis);
+        parts.horizon.advance(parts.clocks.wall);
+    }
+
+    /** Fires what is due and takes up to so many steps. Says how many it took; fewer means that it has no more now. */
+    public int run(int steps) {
+        int taken = 0;
+        if (!parts.pastHorizon.sweep(parts.horizon.position())) {
+            return steps;
+        }
+        do {
+            parts.timekeeper.advance();
+            if (!parts.expired.sweep(parts.clocks.now)) {
+                return steps;
+            }
+            while (taken < steps && step()) {
+                taken++;
+            }
+        } while (taken < steps && parts.timekeeper.isDue() && ++taken < steps);
+        if (!idleWatchers.isEmpty() && !parts.isBusy() && !parts.timekeeper.isDue()) {
+            Outbox.drain(idleWatchers).forEach(this::announce);
+        }
+        return taken;
+    }
+
+    private boolean step() {
+        Task victim = parts.scheduler.nextToShed();
+        if (victim != null) {
+            parts.flow.shed((Step) victim);
+            return true;
+        }
+        Task next = parts.scheduler.next();
+        if (next != null) {
+            parts.flow.dispatch((Step) next);
+        }
+        return next != null;
+    }
+
+    /** In how many milliseconds time alone will give it something to do, or {@code Long.MAX_VALUE} for never. */
+    public long sleepMillis(long wallMillis) {
+        long steady = parts.scheduler.wakeAt();
+        long wall = Math.min(parts.timekeeper.wakeAt(), parts.horizon.dueAt());
+        return Math.min(
+                steady == Long.MAX_VALUE ? steady : Math.max(steady, parts.clocks.steady) - parts.clocks.steady,
+                wall == Long.MAX_VALUE ? wall : wall <= parts.clocks.wall ? 0 : wall - wallMillis);
+    }
+
+    /** Whether {@link #seal} would have anything to store or to let out. */
+    public boolean hasUnsealed() {
+        return hasChanges() || !parts.outbox.isEmpty() || parts.admission.unreported;
+    }
+
+    private boolean hasChanges() {
+        return parts.composites.haveChanged()
+                || parts.journal.hasChanges()
+                || (parts.recorder != null && parts.recorder.size() > 0)
+                || parts.archive.size() > 0;
+    }
+
+    /** Closes the open segment. */
+    public Segment seal() {
+        List<Entry> entries = new ArrayList<>();
+        Map<Log, Long> trims = new EnumMap<>(Log.class);
+        if (hasChanges()) {
+            parts.composites.seal();
+            long position = parts.journal.next();
+            parts.horizon.mark(position, parts.clocks.wall);
+            if (parts.archive.size() > 0) {
+                entries.add(parts.archive.seal(position));
+            }
+            if (parts.outputs.size() > 0) {
+                entries.add(parts.outputs.seal(position));
+            }
+            if (parts.recorder != null && parts.recorder.size() > 0) {
+                entries.add(parts.recorder.seal(position));
+            }
+            entries.forEach(entry -> parts.horizon.wrote(entry.bytes().length));
+            Journal.Sealed state = parts.journal.seal(position, parts.horizon.position(), trims);
+            parts.horizon.wrote(state.changeBytes());
+            entries.add(state.entry());
+            if (trimmedTo < parts.horizon.position()) {
+                trimmedTo = parts.horizon.position();
+                List.of(Log.ARCHIVE, Log.OUTPUT, Log.HISTORY).forEach(log -> trims.put(log, trimmedTo));
+            }
+        }
+        return parts.outbox.seal(entries, trims, parts.admission.report());
+    }
+
+    /** The pure calls to start at once. */
+    public List<Attempt> takePureAttempts() {
+        return parts.calls.takeAhead();
+    }
+
+    /** Has a notice run once all that has happened so far is durable. */
+    public void announce(Runnable notice) {
+        parts.outbox.notices.add(notice);
+    }
+
+    /** Has a notice run once no work is under way. */
+    public void announceWhenIdle(Runnable notice) {
+        idleWatchers.add(notice);
+    }
+
+    public void admit(Parcel parcel, Ticket ticket) {
+        parts.admission.admit(parcel, ticket);
+    }
+
+    void signal(Signals.Sent sent) {
+        parts.signals.send(sent);
+    }
+
+    /** Has the notice run once the clock is at this time and what fell due on the way has settled. */
+    public void advanceTo(long millis, Runnable notice) {
+        parts.timekeeper.advanceTo(millis, () -> announce(notice));
+    }
+
+    public <R> R read(Function<View, R> reader) {
+        while (!parts.expired.sweep(parts.clocks.now)) {
+            // A read sees no row that has expired, however many there are.
+        }
+        TableView view = new TableView(parts.tables, null);
+        view.lend();
+        try {
+            return reader.apply(view);
+        } finally {
+            view.revoke();
+        }
+    }
+
+    public Map<String, Position> positions() {
+        return parts.repeats.positions();
+    }
+
+    public void returned(Attempt attempt, Attempt.Result result) {
+        parts.calls.returned(attempt, result);
+    }
+
+    public void released(Attempt attempt) {
+        parts.calls.released(attempt);
+    }
+
+    /** The SQL transactions that the journal has decided to commit, and that may not have committed yet. */
+    public Set<String> decisions() {
+        return parts.calls.decisions();
+    }
+
+    /** A decided SQL transaction has committed in every database. */
+    public void finished(String transaction) {
+        parts.calls.finished(transaction);
+    }
+
+    public void searched(Search search) {
+        parts.searches.answered(search);
+    }
+
+    /** Fires no more timers or deadlines, so that the work under way can run out. */
+    public void windDown() {
+        parts.timekeeper.stop();
+    }
+
+    /** Whether any work is running or could run now. */
+    public boolean isWorking() {
+        return parts.scheduler.isWorking() || parts.searches.arePending() || parts.timekeeper.isDue();
+    }
+
+    public String storeId() {
+        return parts.storeId;
+    }
+
+    /** The one part that any thread may use. */
+    public Intake intake() {
+        return intake;
+    }
+
+    public Operator operator() {
+        return operator;
+    }
+
+    public OutputLog outputs() {
+        return parts.outputs;
+    }
+}

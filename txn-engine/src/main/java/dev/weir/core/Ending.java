@@ -1,0 +1,70 @@
+package dev.weir.core;
+
+import dev.weir.Reply;
+import dev.weir.Status;
+import dev.weir.engine.Outcome;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The values behind an {@link Outcome}. */
+public final class Ending implements Outcome {
+    /** As it is kept for an idempotency key. */
+    record Result(long id, Status status, @Nullable Trouble trouble, List<String> shed, Map<String, Payload> replies) {
+        static Result bare(long id, Status status, @Nullable Trouble trouble) {
+            return new Result(id, status, trouble, List.of(), Map.of());
+        }
+    }
+
+    private final Result result;
+    private final Schema schema;
+
+    Ending(Result result, Schema schema) {
+        this.result = result;
+        this.schema = schema;
+    }
+
+    @Override
+    public long id() {
+        return result.id();
+    }
+
+    @Override
+    public Status status() {
+        return result.status();
+    }
+
+    @Override
+    public Optional<String> reason() {
+        if (result.trouble() != null) {
+            return Optional.of(result.trouble().reason());
+        }
+        return shed().isEmpty()
+                ? Optional.empty()
+                : Optional.of("Shed under overload: " + String.join(", ", shed()) + ".");
+    }
+
+    @Override
+    public boolean isRefused() {
+        return result.trouble() != null && result.trouble().refused();
+    }
+
+    @Override
+    public List<String> shed() {
+        return List.copyOf(result.shed());
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The reply's own codec reads it.
+    public <R> Optional<R> reply(Reply<R> reply) {
+        return Optional.ofNullable(result.replies().get(schema.slot(reply).name()))
+                .map(payload -> (R) schema.unpack(payload));
+    }
+
+    @Override
+    public String toString() {
+        return "composite " + id() + ": " + status()
+                + reason().map(reason -> " (" + reason + ")").orElse("");
+    }
+}

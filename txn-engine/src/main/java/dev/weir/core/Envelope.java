@@ -1,0 +1,97 @@
+package dev.weir.core;
+
+import dev.weir.engine.Batch;
+import dev.weir.engine.Position;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The values behind a {@link Batch}. A field is written only while a copy is being made. */
+public final class Envelope<T> implements Batch<T> {
+    final T value;
+
+    @Nullable
+    String key;
+
+    @Nullable
+    Instant eventTime;
+
+    Map<String, String> headers = Map.of();
+    boolean ordered = true;
+
+    @Nullable
+    Position position;
+
+    @Nullable
+    String idempotencyKey;
+
+    @Nullable
+    List<String> required;
+
+    int priority;
+
+    public Envelope(T value) {
+        this.value = value;
+    }
+
+    private Batch<T> with(Consumer<Envelope<T>> change) {
+        Envelope<T> copy = new Envelope<>(value);
+        copy.key = key;
+        copy.eventTime = eventTime;
+        copy.headers = headers;
+        copy.ordered = ordered;
+        copy.position = position;
+        copy.idempotencyKey = idempotencyKey;
+        copy.required = required;
+        copy.priority = priority;
+        change.accept(copy);
+        return copy;
+    }
+
+    @Override
+    public Batch<T> key(String key) {
+        return with(copy -> copy.key = Limits.key("A batch's key", key));
+    }
+
+    @Override
+    public Batch<T> at(Instant eventTime) {
+        return with(copy -> copy.eventTime = eventTime);
+    }
+
+    @Override
+    public Batch<T> header(String name, String value) {
+        Map<String, String> more = new LinkedHashMap<>(headers);
+        more.put(Objects.requireNonNull(name, "header name"), Objects.requireNonNull(value, "header value"));
+        return with(copy -> copy.headers = Limits.headers(Collections.unmodifiableMap(more)));
+    }
+
+    @Override
+    public Batch<T> unordered() {
+        return with(copy -> copy.ordered = false);
+    }
+
+    @Override
+    public Batch<T> position(Position position) {
+        return with(copy -> copy.position = position);
+    }
+
+    @Override
+    public Batch<T> idempotencyKey(String key) {
+        return with(copy -> copy.idempotencyKey = Limits.key("An idempotency key", key));
+    }
+
+    @Override
+    public Batch<T> requires(String... units) {
+        return with(copy -> copy.required = List.of(units));
+    }
+
+    @Override
+    public Batch<T> priority(int priority) {
+        return with(copy -> copy.priority = priority);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.weir.core;
+
+import dev.weir.table.Rows;
+import dev.weir.table.Tables;
+import java.util.Objects;
+
+/** Single facts about the store, by name. */
+final class Facts {
+    private final Rows<String, String> rows;
+
+    Facts(Tables tables) {
+        rows = SystemTable.FACTS.open(tables, String.class, String.class);
+    }
+
+    String get(String name, String otherwise) {
+        return Objects.requireNonNullElse(rows.get(name), otherwise);
+    }
+
+    void put(String name, String value) {
+        rows.put(name, value);
+    }
+
+    /** A fact that is settled when it is first asked for. */
+    String settle(String name, String value) {
+        if (!rows.contains(name)) {
+            put(name, value);
+        }
+        return get(name, value);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.weir.core;
+
+import dev.weir.Row;
+import dev.weir.WeirException;
+import dev.weir.engine.Failure;
+import dev.weir.table.Rows;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The composites that an exception rolled back, kept with their input until an operator has dealt with them. */
+final class Failures {
+    record Kept(
+            Origin.Kind kind,
+            String origin,
+            Payload input,
+            @Nullable String key,
+            long eventTime,
+            Terms terms,
+            String error,
+            long time) {}
+
+    private final Parts parts;
+    private final Rows<Long, Kept> rows;
+
+    Failures(Parts parts) {
+        this.parts = parts;
+        rows = SystemTable.FAILURES.open(parts.journal.tables, Long.class, Kept.class);
+    }
+
+    /** Throws if one could not be resubmitted. */
+    void check() {
+        rows.forEach((id, kept) -> {
+            parts.origins.find(kept.kind(), kept.origin());
+            parts.schema.unpack(kept.input());
+        });
+    }
+
+    void keep(Composite composite, String error) {
+        Origin origin = composite.origin;
+        Payload input = parts.schema.input(origin.programs().get(0)).store(composite.input);
+        Terms old = composite.terms;
+        Terms terms = new Terms(old.headers(), old.ordered(), old.required(), old.priority(), null);
+        rows.put(
+                composite.id,
+                new Kept(
+                        origin.kind(),
+                        origin.name(),
+                        input,
+                        composite.key,
+                        composite.eventTime,
+                        terms,
+                        error,
+                        parts.clocks.now));
+    }
+
+    int size() {
+        return rows.size();
+    }
+
+    List<Failure> list() {
+        return rows.scan().stream()
+                .sorted(Comparator.comparing(Row::key))
+                .map(this::failure)
+                .toList();
+    }
+
+    private Failure failure(Row<Long, Kept> row) {
+        Kept kept = row.value();
+        return new Failure(
+                row.key(),
+                kept.origin(),
+                Optional.ofNullable(kept.key()),
+                parts.schema.unpack(kept.input()),
+                kept.error(),
+                Instant.ofEpochMilli(kept.time()));
+    }
+
+    void resubmit(long id, Ticket ticket) {
+        Kept kept = get(id);
+        Arrival arrival = new Arrival(parts.schema.unpack(kept.input()), kept.key(), kept.eventTime(), kept.terms(), 0);
+        // Under input time its place is after all that has been admitted, like any batch of its stream.
+        Composite composite = parts.admission.start(parts.origins.find(kept.kind(), kept.origin()), arrival, true);
+        rows.delete(id);
+        ticket.accepted(composite.id);
+        composite.follow(ticket);
+    }
+
+    void discard(long id) {
+        get(id);
+        rows.delete(id);
+    }
+
+    Kept get(long id) {
+        Kept kept = rows.get(id);
+        if (kept == null) {
+            throw new WeirException("Composite " + id + " is not among the failures.");
+        }
+        return kept;
+    }
+}

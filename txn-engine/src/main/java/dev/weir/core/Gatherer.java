@@ -1,0 +1,122 @@
+package dev.weir.core;
+
+import dev.weir.Gather;
+import dev.weir.Row;
+import dev.weir.WeirException;
+import dev.weir.graph.StreamNode;
+import dev.weir.table.Rows;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers tuples into batches, by stream and key. Each tuple is a row until its batch starts a composite. */
+final class Gatherer implements Timekeeper.Alarms {
+    /** Room for the list around the tuples, and for what each costs as an element. */
+    private static final int OVERHEAD_BYTES = 8;
+
+    record Tuple(Payload value, @Nullable String key, long eventTime, long deadline) {}
+
+    private record Group(StreamNode stream, @Nullable String key) {}
+
+    private static final class Open {
+        final Group group;
+        final long deadline;
+        final List<Long> rows = new ArrayList<>();
+        final List<Object> values = new ArrayList<>();
+        final List<Ticket> tickets = new ArrayList<>();
+        long eventTime;
+        int bytes = OVERHEAD_BYTES;
+
+        Open(Group group, long deadline) {
+            this.group = group;
+            this.deadline = deadline;
+        }
+    }
+
+    private final Parts parts;
+    private final Rows<Long, Tuple> tuples;
+    private final Map<Group, Open> open = new HashMap<>();
+    private final NavigableSet<Open> byDeadline = new TreeSet<>(
+            Comparator.<Open>comparingLong(batch -> batch.deadline).thenComparing(batch -> batch.rows.get(0)));
+
+    Gatherer(Parts parts) {
+        this.parts = parts;
+        tuples = SystemTable.TUPLES.open(parts.journal.tables, Long.class, Tuple.class);
+    }
+
+    void recover() {
+        List<Row<Long, Tuple>> stored = new ArrayList<>(tuples.scan());
+        stored.sort(Comparator.comparing(Row::key));
+        for (Row<Long, Tuple> row : stored) {
+            Tuple tuple = row.value();
+            StreamNode stream =
+                    parts.schema.stream(parts.schema.name(tuple.value().code()));
+            if (stream.gather() == null) {
+                throw new WeirException("it holds tuples of stream \"" + stream.name() + "\", which no longer gathers");
+            }
+            put(stream, row.key(), tuple, parts.schema.unpack(tuple.value()));
+        }
+    }
+
+    void add(StreamNode stream, Arrival arrival, @Nullable Ticket ticket) {
+        Gather gather = Objects.requireNonNull(stream.gather());
+        boolean outside = ticket != null;
+        long eventTime = arrival.eventTime() == Arrival.UNTIMED ? parts.clocks.now : arrival.eventTime();
+        long arrivedAt = outside ? parts.timekeeper.arrivesAt(eventTime) : parts.clocks.now;
+        Open batch = open.get(new Group(stream, arrival.key()));
+        if (batch != null
+                && (arrivedAt > batch.deadline
+                        || batch.bytes + arrival.bytes() + OVERHEAD_BYTES > Limits.VALUE_BYTES)) {
+            close(batch, outside);
+        }
+        long deadline =
+                gather.maxWait().map(wait -> arrivedAt + wait.toMillis()).orElse(Long.MAX_VALUE);
+        Tuple tuple = new Tuple(parts.schema.tuple(stream).pack(arrival.value()), arrival.key(), eventTime, deadline);
+        long row = parts.journal.next();
+        tuples.put(row, tuple);
+        batch = put(stream, row, tuple, arrival.value());
+        if (ticket != null) {
+            ticket.accepted(0);
+            batch.tickets.add(ticket);
+            parts.timekeeper.expect(eventTime);
+        }
+        if (batch.values.size() >= gather.maxTuples()) {
+            close(batch, outside);
+        }
+    }
+
+    private Open put(StreamNode stream, long row, Tuple tuple, Object value) {
+        Open batch = open.computeIfAbsent(new Group(stream, tuple.key()), group -> new Open(group, tuple.deadline()));
+        batch.rows.add(row);
+        batch.values.add(value);
+        batch.eventTime = tuple.eventTime();
+        batch.bytes += tuple.value().bytes().length + OVERHEAD_BYTES;
+        byDeadline.add(batch);
+        return batch;
+    }
+
+    private void close(Open batch, boolean outside) {
+        open.remove(batch.group);
+        byDeadline.remove(batch);
+        batch.rows.forEach(tuples::delete);
+        Arrival arrival = Arrival.plain(batch.values, batch.group.key(), batch.eventTime);
+        Composite composite = parts.admission.start(parts.origins.stream(batch.group.stream()), arrival, outside);
+        batch.tickets.forEach(composite::follow);
+    }
+
+    @Override
+    public long nextDue() {
+        return byDeadline.isEmpty() ? Long.MAX_VALUE : byDeadline.first().deadline;
+    }
+
+    @Override
+    public void fireNext() {
+        close(byDeadline.first(), false);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.weir.core;
+
+import dev.weir.WeirException;
+import dev.weir.codec.ByteSink;
+import dev.weir.codec.ByteSource;
+import dev.weir.store.Entry;
+import dev.weir.store.Log;
+import dev.weir.table.Tables;
+import java.util.Map;
+
+/**
+ * The state log: how rows become durable, and come back.
+ *
+ * <p>A segment is durable whole or not at all, so it holds only the last value of each row that changed in it. A
+ * checkpoint is no separate thing: for a while each segment also carries a slice of the unchanged rows, and once every
+ * row has been carried, all segments before the first slice can go. Recovery replays what is left.
+ *
+ * <p>One counter numbers composites, commits, outputs, events and segments. So a segment's position is above every
+ * number in it, and below every number after it.
+ */
+public final class Journal {
+    private static final long SLACK_BYTES = 8 << 20;
+    private static final int LEAST_SLICE_BYTES = 64 << 10;
+
+    final Tables tables = new Tables();
+    final Clocks clocks = new Clocks();
+    private final ByteSink sink = new ByteSink();
+    private long counter;
+    private long lastPosition;
+
+    /** The position of the last segment that recovery does not need, and the size of those that it does. */
+    private long base;
+
+    private long bytesSinceBase;
+
+    private boolean checkpointing;
+    private long nextBase;
+    private long bytesSinceNextBase;
+
+    /** An empty journal, to be given the entries of the state log that follow the last one trimmed. */
+    public Journal(long trimmed) {
+        base = trimmed;
+        lastPosition = trimmed;
+    }
+
+    public void replay(Entry entry) {
+        ByteSource source = new ByteSource(entry.bytes());
+        if (source.readVarLong() != lastPosition) {
+            throw new WeirException("The store is damaged: part of its journal is missing before position "
+                    + entry.position() + ". Restore it from a copy.");
+        }
+        clocks.now = source.readSigned();
+        clocks.wall = source.readSigned();
+        tables.load(source);
+        lastPosition = entry.position();
+        counter = lastPosition;
+        bytesSinceBase += entry.bytes().length;
+    }
+
+    long next() {
+        return ++counter;
+    }
+
+    boolean hasChanges() {
+        return checkpointing || tables.hasChanges();
+    }
+
+    /**
+     * Writes a segment's entry. A checkpoint begins when replay would read over twice the live rows, or when the log
+     * holds anything from beyond the horizon.
+     *
+     * @return the entry, and how many of its bytes are changes
+     */
+    Sealed seal(long position, long horizon, Map<Log, Long> trims) {
+        sink.clear();
+        sink.writeVarLong(lastPosition);
+        sink.writeSigned(clocks.now);
+        sink.writeSigned(clocks.wall);
+        tables.writeChanges(sink);
+        int changes = sink.size();
+        if (!checkpointing && (base < horizon || bytesSinceBase > 2 * tables.liveBytes() + SLACK_BYTES)) {
+            tables.beginCheckpoint();
+            checkpointing = true;
+            nextBase = lastPosition;
+            bytesSinceNextBase = 0;
+        }
+        boolean finished = checkpointing && tables.writeCheckpoint(sink, Math.max(LEAST_SLICE_BYTES, 2 * changes));
+        bytesSinceBase += sink.size();
+        bytesSinceNextBase += sink.size();
+        if (finished) {
+            checkpointing = false;
+            base = nextBase;
+            bytesSinceBase = bytesSinceNextBase;
+            trims.put(Log.STATE, base);
+        }
+        lastPosition = position;
+        return new Sealed(new Entry(Log.STATE, position, 0, sink.toByteArray()), changes);
+    }
+
+    record Sealed(Entry entry, int changeBytes) {}
+}

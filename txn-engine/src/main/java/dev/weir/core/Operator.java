@@ -1,0 +1,125 @@
+package dev.weir.core;
+
+import dev.weir.WeirException;
+import dev.weir.engine.Failure;
+import dev.weir.engine.Parked;
+import dev.weir.engine.Stats;
+import dev.weir.scheduler.Task.State;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/** What an operator sees of the core, and does to it. A request that does not apply throws and changes nothing. */
+public final class Operator {
+    private final Parts parts;
+
+    Operator(Parts parts) {
+        this.parts = parts;
+    }
+
+    public List<Parked> parked() {
+        return parts.composites.all().stream()
+                .flatMap(composite -> composite.steps().stream())
+                .filter(step -> step.state() == State.PARKED)
+                .map(Operator::describe)
+                .sorted(Comparator.comparingLong(Parked::id))
+                .toList();
+    }
+
+    private static Parked describe(Step step) {
+        Parked.Stage stage = switch (step.stage) {
+            case FORWARD, FINISHING -> Parked.Stage.FORWARD;
+            case CLEANUP -> Parked.Stage.CLEANUP;
+            case COMPENSATION -> Parked.Stage.COMPENSATION;
+        };
+        return new Parked(
+                step.composite.id,
+                step.unit().name(),
+                stage,
+                Objects.requireNonNull(step.trouble).reason());
+    }
+
+    public void retry(long id) {
+        for (Step step : parkedSteps(id)) {
+            step.failures = 0;
+            parts.flow.restart(step);
+        }
+    }
+
+    public void resolve(long id, String note) {
+        List<Step> steps = parkedSteps(id).stream()
+                .filter(step -> step.stage != Step.Stage.COMPENSATION || parts.rollbacks.isNext(step))
+                .toList();
+        if (steps.isEmpty()) {
+            throw new WeirException(
+                    "Composite " + id + " cannot be resolved yet: others in its cascade must go first.");
+        }
+        for (Step step : steps) {
+            if (parts.recorder != null) {
+                parts.recorder.note("resolve", step, note);
+            }
+            parts.flow.resolve(step);
+        }
+    }
+
+    private List<Step> parkedSteps(long id) {
+        Composite composite = parts.composites.get(id);
+        List<Step> steps = composite == null
+                ? List.of()
+                : composite.steps().stream()
+                        .filter(step -> step.state() == State.PARKED)
+                        .toList();
+        if (composite == null || steps.isEmpty()) {
+            throw new WeirException("Composite " + id + " is not parked.");
+        }
+        parts.composites.touch(composite);
+        return steps;
+    }
+
+    public List<Failure> failures() {
+        return parts.failures.list();
+    }
+
+    /** Throws unless the composite is among the failures. */
+    public void checkFailed(long id) {
+        parts.failures.get(id);
+    }
+
+    public void resubmit(long id, Ticket ticket) {
+        parts.failures.resubmit(id, ticket);
+    }
+
+    public void discard(long id) {
+        parts.failures.discard(id);
+    }
+
+    /** The ticket is told once it has rolled back. */
+    public void rollback(long id, Ticket ticket, Consumer<WeirException> refused) {
+        parts.cascades.request(id, ticket, refused);
+    }
+
+    public void rollbackDryRun(long id, Consumer<List<Long>> answer, Consumer<WeirException> refused) {
+        parts.cascades.dryRun(id, answer, refused);
+    }
+
+    public void pause(String unit) {
+        parts.scheduler.pause(parts.graph.unit(unit));
+    }
+
+    public void resume(String unit) {
+        parts.scheduler.unpause(parts.graph.unit(unit));
+    }
+
+    public Stats stats() {
+        parts.composites.recount();
+        return new Stats(
+                parts.endings.counts(),
+                parts.endings.shedCounts(),
+                parts.composites.size(),
+                parts.composites.dormant(),
+                parts.timers.size(),
+                Duration.ofMillis(parts.scheduler.queueDelay()));
+    }
+}

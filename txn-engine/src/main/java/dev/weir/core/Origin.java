@@ -1,0 +1,25 @@
+package dev.weir.core;
+
+import dev.weir.graph.ProgramNode;
+import dev.weir.graph.StreamNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a composite comes from.
+ *
+ * @param name the stream's name, or the program's
+ * @param inlet its index in a {@link Load}
+ * @param programs what it triggers first
+ */
+record Origin(Kind kind, String name, int inlet, @Nullable StreamNode stream, List<ProgramNode> programs) {
+    enum Kind {
+        STREAM,
+        INVOCATION,
+        TIMER,
+        /** Started because another composite did not complete. */
+        REPORT,
+        /** It had ended, and is back only to be rolled back. */
+        ARCHIVE
+    }
+}

@@ -1,0 +1,29 @@
+package dev.weir.core;
+
+import dev.weir.store.Entry;
+import dev.weir.store.Log;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** What may leave the core only once the open segment is durable. */
+final class Outbox {
+    final List<Runnable> notices = new ArrayList<>();
+    final List<Attempt> attempts = new ArrayList<>();
+    final List<Segment.Verdict> verdicts = new ArrayList<>();
+    final List<Search> searches = new ArrayList<>();
+
+    boolean isEmpty() {
+        return notices.isEmpty() && attempts.isEmpty() && verdicts.isEmpty() && searches.isEmpty();
+    }
+
+    Segment seal(List<Entry> entries, Map<Log, Long> trims, Load load) {
+        return new Segment(entries, trims, drain(notices), drain(attempts), drain(verdicts), drain(searches), load);
+    }
+
+    static <T> List<T> drain(List<T> list) {
+        List<T> drained = List.copyOf(list);
+        list.clear();
+        return drained;
+    }
+}

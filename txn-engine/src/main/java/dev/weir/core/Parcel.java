@@ -1,0 +1,46 @@
+package dev.weir.core;
+
+import dev.weir.engine.Position;
+import dev.weir.graph.ProgramNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checked input on its way to the core: one batch or invocation, or many batches that are admitted together. */
+public final class Parcel {
+    final Origin origin;
+    final List<Arrival> arrivals;
+
+    /** The position of the last arrival. */
+    final @Nullable Position position;
+
+    private final long bytes;
+
+    Parcel(Origin origin, List<Arrival> arrivals, @Nullable Position position) {
+        this.origin = origin;
+        this.arrivals = arrivals;
+        this.position = position;
+        long sum = 0;
+        for (Arrival arrival : arrivals) {
+            sum += arrival.bytes();
+        }
+        bytes = sum;
+    }
+
+    /** Its index in a {@link Load}. */
+    public int inlet() {
+        return origin.inlet();
+    }
+
+    /** What each of its composites triggers first. It is the same list for every parcel of one origin. */
+    public List<ProgramNode> programs() {
+        return origin.programs();
+    }
+
+    public int size() {
+        return arrivals.size();
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+}

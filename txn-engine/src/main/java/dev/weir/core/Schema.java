@@ -1,0 +1,157 @@
+package dev.weir.core;
+
+import dev.weir.Handle;
+import dev.weir.Program;
+import dev.weir.Type;
+import dev.weir.WeirException;
+import dev.weir.codec.ByteSource;
+import dev.weir.codec.Codec;
+import dev.weir.core.Catalog.Item;
+import dev.weir.core.Catalog.Kind;
+import dev.weir.graph.Graph;
+import dev.weir.graph.ProgramNode;
+import dev.weir.graph.StreamNode;
+import dev.weir.graph.UnitNode;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A composition's names, bound to one store's codes. It never changes, and any thread may use it. */
+final class Schema {
+    private final Graph graph;
+    private final Slot[] inputs;
+    private final int[] unitCodes;
+    private final IdentityHashMap<Handle<?>, Slot> slots = new IdentityHashMap<>();
+    private final Map<Integer, Function<ByteSource, Object>> readers = new HashMap<>();
+    private final Map<Integer, Item> items = new HashMap<>();
+    private final Map<String, ProgramNode> programs = new HashMap<>();
+    private final Map<String, UnitNode> units = new HashMap<>();
+
+    Schema(Graph graph, Catalog catalog) {
+        this.graph = graph;
+        unitCodes = new int[graph.units().size()];
+        for (UnitNode unit : graph.units()) {
+            unitCodes[unit.index()] = catalog.code(new Item(Kind.UNIT, unit.name(), "", ""));
+            units.put(unit.name(), unit);
+        }
+        inputs = new Slot[graph.programs().size()];
+        for (ProgramNode program : graph.programs()) {
+            inputs[program.index()] = bind(catalog, Kind.PROGRAM, program.spec().program);
+            programs.put(program.name(), program);
+            program.spec().replies.forEach(reply -> bind(catalog, Kind.REPLY, reply));
+            program.spec().memos.forEach(memo -> bind(catalog, Kind.MEMO, memo));
+        }
+        graph.streams().forEach(stream -> bind(catalog, Kind.STREAM, stream.source()));
+        graph.signals().forEach(signal -> bind(catalog, Kind.SIGNAL, signal));
+        catalog.items().forEach((item, code) -> items.put(code, item));
+    }
+
+    private Slot bind(Catalog catalog, Kind kind, Handle<?> handle) {
+        return slots.computeIfAbsent(handle, absent -> {
+            try {
+                Codec<Object> codec = codec(handle.type());
+                Item item = new Item(kind, handle.name(), "", codec.shape());
+                catalog.otherShapes(item).forEach((old, code) -> readers.put(code, codec.reader(old.valueShape())));
+                Slot slot = new Slot(catalog.code(item), handle.name(), codec);
+                readers.put(slot.code(), codec::read);
+                return slot;
+            } catch (WeirException e) {
+                throw new WeirException("In " + describe(kind, handle.name()) + ": " + e.getMessage(), e);
+            }
+        });
+    }
+
+    @SuppressWarnings("unchecked") // The codec checks each value's class, so the core can do without the type.
+    private static Codec<Object> codec(Type<?> type) {
+        return Codec.of((Type<Object>) type);
+    }
+
+    private static String describe(Kind kind, String name) {
+        return kind.name().toLowerCase(Locale.ROOT) + " \"" + name + "\"";
+    }
+
+    Slot input(ProgramNode program) {
+        return inputs[program.index()];
+    }
+
+    Slot tuple(StreamNode stream) {
+        return slot(stream.source());
+    }
+
+    Slot slot(Handle<?> handle) {
+        Slot slot = slots.get(handle);
+        if (slot != null) {
+            return slot;
+        }
+        String kind = handle.getClass().getSimpleName().toLowerCase(Locale.ROOT);
+        return graph.declared(
+                null,
+                kind,
+                handle.name(),
+                slots.keySet().stream()
+                        .filter(other -> other.getClass() == handle.getClass())
+                        .map(Handle::name)
+                        .sorted()
+                        .toList());
+    }
+
+    int code(UnitNode unit) {
+        return unitCodes[unit.index()];
+    }
+
+    String name(int code) {
+        return Objects.requireNonNull(items.get(code)).name();
+    }
+
+    Object read(int code, ByteSource source) {
+        Function<ByteSource, Object> reader = readers.get(code);
+        if (reader == null) {
+            throw gone(Objects.requireNonNull(items.get(code)).kind(), name(code));
+        }
+        return reader.apply(source);
+    }
+
+    Object unpack(Payload payload) {
+        return read(payload.code(), new ByteSource(payload.bytes()));
+    }
+
+    ProgramNode program(String name) {
+        return present(programs.get(name), Kind.PROGRAM, name);
+    }
+
+    ProgramNode program(Program<?> program) {
+        return graph.program(program);
+    }
+
+    UnitNode unit(String name) {
+        return present(units.get(name), Kind.UNIT, name);
+    }
+
+    boolean hasUnit(int code) {
+        return units.containsKey(name(code));
+    }
+
+    StreamNode stream(String name) {
+        StreamNode found = graph.streams().stream()
+                .filter(stream ->
+                        stream.name().equals(name) && !stream.programs().isEmpty())
+                .findFirst()
+                .orElse(null);
+        return present(found, Kind.STREAM, name);
+    }
+
+    private static <T> T present(@Nullable T found, Kind kind, String name) {
+        if (found == null) {
+            throw gone(kind, name);
+        }
+        return found;
+    }
+
+    private static WeirException gone(Kind kind, String name) {
+        return new WeirException("it needs " + describe(kind, name) + ", which the composition no longer has");
+    }
+}

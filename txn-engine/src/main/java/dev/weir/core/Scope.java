@@ -1,0 +1,109 @@
+package dev.weir.core;
+
+import dev.weir.Context;
+import dev.weir.Memo;
+import dev.weir.Program;
+import dev.weir.Signal;
+import dev.weir.graph.ProgramNode;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** What one run of a program, forward or backward, may know. It reads only what never changes, on any thread. */
+@SuppressWarnings("unchecked") // Each value is read or copied by the codec of the handle that types it.
+class Scope implements Context {
+    final ProgramNode program;
+    private final Schema schema;
+    private final Composite composite;
+    private final List<Object> inputs;
+    private final List<Payload> received;
+    private final Map<String, Payload> memos;
+
+    private Scope(
+            Schema schema,
+            Composite composite,
+            ProgramNode program,
+            List<Object> inputs,
+            List<Payload> received,
+            Map<String, Payload> memos) {
+        this.schema = schema;
+        this.composite = composite;
+        this.program = program;
+        this.inputs = inputs;
+        this.received = received;
+        this.memos = memos;
+    }
+
+    Scope(Scope other) {
+        this(other.schema, other.composite, other.program, other.inputs, other.received, other.memos);
+    }
+
+    static Scope forward(Schema schema, Composite composite, List<Trigger> run) {
+        return new Scope(
+                schema,
+                composite,
+                run.get(0).program,
+                run.stream().map(trigger -> trigger.input).toList(),
+                run.stream()
+                        .map(trigger -> trigger.received)
+                        .filter(Objects::nonNull)
+                        .toList(),
+                Map.of());
+    }
+
+    static Scope backward(Schema schema, Composite composite, Commit.Done done) {
+        return new Scope(schema, composite, done.program(), done.inputs(), List.of(), done.memos());
+    }
+
+    /** A copy of its first input. */
+    final Object input() {
+        return schema.input(program).copy(inputs.get(0));
+    }
+
+    @Override
+    public final long id() {
+        return composite.id;
+    }
+
+    @Override
+    public final Optional<String> batchKey() {
+        return Optional.ofNullable(composite.key);
+    }
+
+    @Override
+    public final Instant eventTime() {
+        return Instant.ofEpochMilli(composite.eventTime);
+    }
+
+    @Override
+    public final Map<String, String> headers() {
+        return composite.terms.readOnlyHeaders();
+    }
+
+    @Override
+    public final <I> List<I> inputs(Program<I> self) {
+        if (self != program.spec().program) {
+            throw new IllegalArgumentException(
+                    "Program \"" + program + "\" cannot see the inputs of \"" + self + "\".");
+        }
+        return inputs.stream()
+                .map(input -> (I) schema.input(program).copy(input))
+                .toList();
+    }
+
+    @Override
+    public final <S> Optional<S> received(Signal<S> signal) {
+        String name = schema.slot(signal).name();
+        return received.stream()
+                .filter(payload -> schema.name(payload.code()).equals(name))
+                .findFirst()
+                .map(payload -> (S) schema.unpack(payload));
+    }
+
+    @Override
+    public final <M> Optional<M> memo(Memo<M> memo) {
+        return Optional.ofNullable(memos.get(schema.slot(memo).name())).map(payload -> (M) schema.unpack(payload));
+    }
+}

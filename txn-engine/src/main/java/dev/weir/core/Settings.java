@@ -1,0 +1,105 @@
+package dev.weir.core;
+
+import dev.weir.Database;
+import dev.weir.engine.Options;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import javax.sql.XADataSource;
+import org.jspecify.annotations.Nullable;
+
+/** The values behind {@link Options}. A field is written only while a copy is being made. */
+public final class Settings implements Options {
+    private static final Duration LONGEST = Duration.ofDays(365_000);
+
+    public @Nullable Path history;
+    public Clock clock = Clock.systemUTC();
+    public Map<Database, XADataSource> databases = Map.of();
+    public int maxUnfinished = 100_000;
+    public long maxUndurable = 32L << 20;
+    public int maxWaiting = 2_000_000;
+    long horizonMillis = Duration.ofDays(30).toMillis();
+    long horizonBytes = 4L << 30;
+    long delayTargetMillis = 100;
+    public boolean followsInput;
+
+    private Settings with(Consumer<Settings> change) {
+        Settings copy = new Settings();
+        copy.history = history;
+        copy.clock = clock;
+        copy.databases = databases;
+        copy.maxUnfinished = maxUnfinished;
+        copy.maxUndurable = maxUndurable;
+        copy.maxWaiting = maxWaiting;
+        copy.horizonMillis = horizonMillis;
+        copy.horizonBytes = horizonBytes;
+        copy.delayTargetMillis = delayTargetMillis;
+        copy.followsInput = followsInput;
+        change.accept(copy);
+        return copy;
+    }
+
+    @Override
+    public Options history(Path file) {
+        return with(copy -> copy.history = file);
+    }
+
+    @Override
+    public Options horizon(Duration age, long bytes) {
+        return with(copy -> {
+            copy.horizonMillis = millis("The horizon's age", age);
+            copy.horizonBytes = positive("The horizon's size", bytes);
+        });
+    }
+
+    @Override
+    public Options maxUnfinished(int composites) {
+        return with(copy -> copy.maxUnfinished = (int) positive("The cap on unfinished composites", composites));
+    }
+
+    @Override
+    public Options maxUndurable(long bytes) {
+        return with(copy -> copy.maxUndurable = positive("The cap on undurable bytes", bytes));
+    }
+
+    @Override
+    public Options maxWaiting(int composites) {
+        return with(copy -> copy.maxWaiting = (int) positive("The cap on waiting composites", composites));
+    }
+
+    @Override
+    public Options queueDelayTarget(Duration target) {
+        return with(copy -> copy.delayTargetMillis = millis("The target for queue delay", target));
+    }
+
+    @Override
+    public Options followInputTime() {
+        return with(copy -> copy.followsInput = true);
+    }
+
+    @Override
+    public Options clock(Clock clock) {
+        return with(copy -> copy.clock = clock);
+    }
+
+    @Override
+    public Options database(Database database, XADataSource source) {
+        Map<Database, XADataSource> more = new HashMap<>(databases);
+        more.put(database, source);
+        return with(copy -> copy.databases = Map.copyOf(more));
+    }
+
+    private static long millis(String what, Duration duration) {
+        return positive(what + ", in milliseconds,", (duration.compareTo(LONGEST) > 0 ? LONGEST : duration).toMillis());
+    }
+
+    private static long positive(String what, long value) {
+        if (value < 1) {
+            throw new IllegalArgumentException(what + " must be at least 1, not " + value + ".");
+        }
+        return value;
+    }
+}

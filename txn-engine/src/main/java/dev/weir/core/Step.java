@@ -1,0 +1,118 @@
+package dev.weir.core;
+
+import dev.weir.graph.ProgramNode;
+import dev.weir.graph.UnitNode;
+import dev.weir.graph.UnitSet;
+import dev.weir.scheduler.Task;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One unit's work in one composite, forward or backward. */
+final class Step extends Task {
+    enum Stage {
+        FORWARD,
+        /** It will not commit, and its started calls are being cleaned up. */
+        CLEANUP,
+        COMPENSATION,
+        /** It has committed, and waits for the second phase of its SQL. */
+        FINISHING
+    }
+
+    final Composite composite;
+    final List<Trigger> triggers = new ArrayList<>(2);
+    Stage stage = Stage.FORWARD;
+
+    /** Whether a call is still to be made before it can commit. */
+    boolean calling;
+
+    /** Attempts of calls and failures of any kind, in this stage. */
+    int attempts;
+
+    int failures;
+
+    /** Whether its unit gave up, as against being overtaken by a rollback. */
+    boolean gaveUp;
+
+    /** Its last failure. */
+    @Nullable
+    Trouble trouble;
+
+    /** The attempt in flight. */
+    @Nullable
+    Attempt attempt;
+
+    /** The SQL transaction that its call has prepared. */
+    @Nullable
+    String prepared;
+
+    /** For a compensation: what it undoes, and whether it stands aside for a reader that has joined its cascade. */
+    @Nullable
+    Commit commit;
+
+    boolean deferred;
+
+    /** How many of its compensating calls have been made. After a crash they are made again, with the same keys. */
+    int undone;
+
+    Step(Composite composite, UnitNode unit, UnitSet reach) {
+        super(composite, unit, reach);
+        this.composite = composite;
+    }
+
+    void add(Trigger trigger) {
+        triggers.add(trigger);
+        widen(trigger.program.reach());
+        calling |= trigger.program.spec().request != null;
+    }
+
+    /** The triggers of its calling program, grouped by the run that each belongs to. */
+    List<List<Trigger>> callRuns() {
+        ProgramNode caller = unit().caller();
+        List<Trigger> all =
+                triggers.stream().filter(trigger -> trigger.program == caller).toList();
+        if (caller != null && caller.spec().once && !all.isEmpty()) {
+            return List.of(all);
+        }
+        return all.stream().map(List::of).toList();
+    }
+
+    boolean isInDoubt() {
+        return triggers.stream().anyMatch(trigger -> trigger.inDoubt);
+    }
+
+    boolean hasStartedIrreversible() {
+        return triggers.stream().anyMatch(trigger -> trigger.inDoubt && trigger.program.spec().irreversible);
+    }
+
+    /** Whether only a signal, a deadline or an operator can move it. */
+    boolean isDormant() {
+        return state() == State.PARKED || triggers.stream().anyMatch(trigger -> trigger.wait != null);
+    }
+
+    @Override
+    protected boolean isOrdered() {
+        return stage == Stage.FORWARD;
+    }
+
+    @Override
+    protected boolean needsWorker() {
+        return calling;
+    }
+
+    @Override
+    protected boolean runsAhead() {
+        ProgramNode caller = calling ? unit().caller() : null;
+        return caller != null && caller.spec().pure;
+    }
+
+    @Override
+    protected boolean isSheddable() {
+        return !composite.requires(unit()) && stage == Stage.FORWARD && attempts == 0;
+    }
+
+    @Override
+    protected int priority() {
+        return composite.terms.priority();
+    }
+}

@@ -1,0 +1,115 @@
+package dev.weir.core;
+
+import dev.weir.scheduler.Task.State;
+import dev.weir.scheduler.Waits.Wait;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An unfinished composite as the store has it. {@link Composite} and its parts say what the fields mean. */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
+record StoredComposite(
+        Origin.Kind kind,
+        String origin,
+        @Nullable Payload input,
+        @Nullable String key,
+        long eventTime,
+        @Nullable Terms terms,
+        byte[] commits,
+        List<StoredStep> steps,
+        List<StoredTrigger> unmet,
+        Map<String, Payload> replies,
+        List<String> shed,
+        @Nullable Trouble trouble,
+        @Nullable StoredRollback rollback,
+        boolean irreversible,
+        boolean read,
+        boolean early) {
+
+    /** A compensation names the commit that it undoes; any other step names its unit by its triggers. */
+    record StoredStep(
+            Step.Stage stage,
+            List<StoredTrigger> triggers,
+            long commit,
+            int attempts,
+            int failures,
+            boolean gaveUp,
+            @Nullable Trouble trouble,
+            boolean parked,
+            long backOffUntil) {}
+
+    /** A first trigger has neither source nor input, since its input is the composite's. */
+    record StoredTrigger(
+            String program,
+            @Nullable Payload input,
+            @Nullable String source,
+            @Nullable StoredWait pending,
+            @Nullable Payload received,
+            boolean inDoubt) {}
+
+    record StoredWait(String signal, String key, long deadline, long number) {}
+
+    record StoredRollback(Rollback.Cause cause, long plan, List<Long> compensated, boolean begun, boolean tracing) {}
+
+    static StoredComposite of(Composite composite, Schema schema) {
+        Origin origin = composite.origin;
+        Rollback rollback = composite.rollback;
+        return new StoredComposite(
+                origin.kind(),
+                origin.name(),
+                origin.programs().isEmpty()
+                        ? null
+                        : schema.input(origin.programs().get(0)).store(composite.input),
+                composite.key,
+                composite.eventTime,
+                composite.terms.equals(Terms.PLAIN) ? null : composite.terms,
+                composite.commits,
+                composite.steps().stream()
+                        .filter(step -> step.stage != Step.Stage.FINISHING)
+                        .map(step -> of(step, schema))
+                        .toList(),
+                of(composite.unmet, schema),
+                composite.replies,
+                composite.shed,
+                composite.trouble,
+                rollback == null
+                        ? null
+                        : new StoredRollback(
+                                rollback.cause,
+                                rollback.plan.id(),
+                                List.copyOf(rollback.compensated),
+                                rollback.begun,
+                                rollback.tracing),
+                composite.irreversible,
+                composite.read,
+                composite.early);
+    }
+
+    private static StoredStep of(Step step, Schema schema) {
+        return new StoredStep(
+                step.stage,
+                of(step.triggers, schema),
+                step.commit == null ? 0 : step.commit.seq(),
+                step.attempts,
+                step.failures,
+                step.gaveUp,
+                step.trouble,
+                step.state() == State.PARKED,
+                step.state() == State.BACKING_OFF ? step.until() : 0);
+    }
+
+    private static List<StoredTrigger> of(List<Trigger> triggers, Schema schema) {
+        return triggers.stream().map(trigger -> of(trigger, schema)).toList();
+    }
+
+    private static StoredTrigger of(Trigger trigger, Schema schema) {
+        Wait wait = trigger.wait;
+        return new StoredTrigger(
+                trigger.program.name(),
+                trigger.source == null ? null : schema.input(trigger.program).store(trigger.input),
+                trigger.source == null ? null : trigger.source.name(),
+                wait == null ? null : new StoredWait(wait.signal(), wait.key(), wait.deadline(), wait.number()),
+                trigger.received,
+                trigger.inDoubt);
+    }
+}

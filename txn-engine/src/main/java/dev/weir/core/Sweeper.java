@@ -1,0 +1,59 @@
+package dev.weir.core;
+
+import dev.weir.Index;
+import dev.weir.Row;
+import dev.weir.table.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Removes the rows whose mark, a time or a position, has been passed. */
+final class Sweeper {
+    /** How many rows go at once, so that a great many falling due together do not stall the core. */
+    private static final int SLICE = 4096;
+
+    private record Sweep<K, V>(Rows<K, V> rows, Index<K, V, Long> marks, Consumer<K> remove) {
+        boolean removeOne(long passed) {
+            Row<K, V> first = rows.first(marks);
+            Long mark = first == null ? null : marks.valueOf(first.key(), first.value());
+            if (first == null || mark == null || mark > passed) {
+                return false;
+            }
+            remove.accept(first.key());
+            return true;
+        }
+
+        long nextMark() {
+            Row<K, V> first = rows.first(marks);
+            Long mark = first == null ? null : marks.valueOf(first.key(), first.value());
+            return mark == null ? Long.MAX_VALUE : mark;
+        }
+    }
+
+    private final List<Sweep<?, ?>> sweeps = new ArrayList<>();
+
+    <K, V> void add(Rows<K, V> rows, Index<K, V, Long> marks, Consumer<K> remove) {
+        sweeps.add(new Sweep<>(rows, marks, remove));
+    }
+
+    /** Says whether all that was due has gone. */
+    boolean sweep(long passed) {
+        int left = SLICE;
+        for (Sweep<?, ?> sweep : sweeps) {
+            while (sweep.removeOne(passed)) {
+                if (--left == 0) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    long nextMark() {
+        long next = Long.MAX_VALUE;
+        for (Sweep<?, ?> sweep : sweeps) {
+            next = Math.min(next, sweep.nextMark());
+        }
+        return next;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.weir.core;
+
+import dev.weir.Index;
+import dev.weir.Range;
+import dev.weir.Row;
+import dev.weir.Table;
+import dev.weir.View;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the user's tables, and notes what it read where that is tracked. */
+class TableView implements View {
+    private final UserTables tables;
+    private final @Nullable Footprint footprint;
+
+    /** The thread that may use it, or null while none may. Only this is compared; no thread is run or waited for. */
+    private @Nullable Thread user;
+
+    TableView(UserTables tables, @Nullable Footprint footprint) {
+        this.tables = tables;
+        this.footprint = footprint;
+    }
+
+    final void lend() {
+        user = Thread.currentThread();
+    }
+
+    final void revoke() {
+        user = null;
+    }
+
+    final void checkLent() {
+        if (!Thread.currentThread().equals(user)) {
+            throw new IllegalStateException("A Tx or View works only inside the function that it was handed to.");
+        }
+    }
+
+    final <K, V> OpenTable<K, V> open(Table<K, V> table) {
+        checkLent();
+        return tables.get(table);
+    }
+
+    @Override
+    public final <K, V> Optional<V> get(Table<K, V> table, K key) {
+        OpenTable<K, V> open = open(table);
+        V value = open.rows().get(key);
+        if (open.stamps() != null && footprint != null) {
+            footprint.read(open, key);
+        }
+        return Optional.ofNullable(value);
+    }
+
+    @Override
+    public final int count(Table<?, ?> table) {
+        return scanned(table).rows().size();
+    }
+
+    @Override
+    public final <I> int count(Index<?, ?, I> index, I value) {
+        return countIn(index, value);
+    }
+
+    private <K, V, I> int countIn(Index<K, V, I> index, I value) {
+        return scanned(index.table()).rows().count(index, value);
+    }
+
+    @Override
+    public final <K, V> List<Row<K, V>> scan(Table<K, V> table) {
+        OpenTable<K, V> open = scanned(table);
+        return returned(open, open.rows().scan());
+    }
+
+    @Override
+    public final <K, V, I> List<Row<K, V>> find(Index<K, V, I> index, I value) {
+        OpenTable<K, V> open = scanned(index.table());
+        return returned(open, open.rows().find(index, value));
+    }
+
+    @Override
+    public final <K, V, I> List<Row<K, V>> range(Index<K, V, I> index, Range<I> range) {
+        OpenTable<K, V> open = scanned(index.table());
+        return returned(open, open.rows().range(index, range));
+    }
+
+    private <K, V> OpenTable<K, V> scanned(Table<K, V> table) {
+        OpenTable<K, V> open = open(table);
+        if (footprint != null) {
+            footprint.scanned(table);
+        }
+        return open;
+    }
+
+    private <K, V> List<Row<K, V>> returned(OpenTable<K, V> open, List<Row<K, V>> rows) {
+        if (footprint != null && open.table().isCascading()) {
+            for (Row<K, V> row : rows) {
+                footprint.read(open, row.key());
+            }
+        }
+        return rows;
+    }
+}

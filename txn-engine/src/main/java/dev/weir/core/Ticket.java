@@ -1,0 +1,14 @@
+package dev.weir.core;
+
+import dev.weir.engine.Outcome;
+
+/**
+ * Follows submitted work. It is called on the core's thread before anything is durable, so it passes its news on through
+ * {@link Core#announce}.
+ */
+public interface Ticket {
+    /** One arrival has been taken in: as the composite with this id, or with 0 as none so far. */
+    void accepted(long id);
+
+    void ended(Outcome outcome);
+}

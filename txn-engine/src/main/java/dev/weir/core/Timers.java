@@ -1,0 +1,121 @@
+package dev.weir.core;
+
+import dev.weir.Index;
+import dev.weir.Row;
+import dev.weir.Schedule;
+import dev.weir.Table;
+import dev.weir.scheduler.Beats;
+import dev.weir.table.Rows;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Durable timers. Firing one and starting its composite are one change, so it fires exactly once. */
+final class Timers implements Timekeeper.Alarms {
+    record Key(String program, String key) {}
+
+    /**
+     * A pending timer.
+     *
+     * @param period 0 unless it repeats by a period
+     * @param owner the composite that set it, whose rollback withdraws it
+     */
+    record Timer(
+            long due,
+            Payload input,
+            long period,
+            @Nullable String cron,
+            @Nullable ZoneId zone,
+            long owner) {}
+
+    private static final Table<Key, Timer> TIMERS = Table.of("timers", Key.class, Timer.class);
+    private static final Index<Key, Timer, Long> BY_DUE =
+            TIMERS.orderedIndex("due", Long.class, (key, timer) -> timer.due());
+
+    private final Parts parts;
+    private final Rows<Key, Timer> rows;
+    private final Beats beats = new Beats();
+
+    Timers(Parts parts) {
+        this.parts = parts;
+        rows = SystemTable.TIMERS.open(parts.journal.tables, TIMERS, List.of(BY_DUE));
+    }
+
+    /** Throws if a pending timer could not fire. */
+    void check() {
+        rows.forEach((key, timer) -> parts.schema.unpack(timer.input()));
+    }
+
+    /** Says whether it was set. */
+    boolean set(Key key, Payload input, Schedule schedule, long owner) {
+        if (!schedule.replacesPending() && rows.contains(key)) {
+            return false;
+        }
+        long now = parts.clocks.now;
+        Schedule.Cron cron = schedule.cronExpression().orElse(null);
+        if (cron == null) {
+            long due = Limits.millis(schedule.firstFrom(Instant.ofEpochMilli(now)));
+            rows.put(
+                    key,
+                    new Timer(
+                            due,
+                            input,
+                            schedule.period().map(Duration::toMillis).orElse(0L),
+                            null,
+                            null,
+                            owner));
+        } else {
+            long due = beats.afterCron(cron.expression(), cron.zone(), now);
+            rows.put(key, new Timer(due, input, 0, cron.expression(), cron.zone(), owner));
+        }
+        return true;
+    }
+
+    boolean cancel(Key key) {
+        return rows.delete(key);
+    }
+
+    /** Cancels a timer unless another composite has set it since. */
+    void withdraw(Key key, long owner) {
+        Timer timer = rows.get(key);
+        if (timer != null && timer.owner() == owner) {
+            rows.delete(key);
+        }
+    }
+
+    int size() {
+        return rows.size();
+    }
+
+    /** At their cap, timers wait for earlier ones to end. */
+    @Override
+    public long nextDue() {
+        Row<Key, Timer> first = rows.first(BY_DUE);
+        boolean full = parts.composites.active(parts.origins.timerInlet) >= parts.settings.maxUnfinished;
+        return first == null || full ? Long.MAX_VALUE : first.value().due();
+    }
+
+    @Override
+    public void fireNext() {
+        Row<Key, Timer> first = Objects.requireNonNull(rows.first(BY_DUE));
+        Key key = first.key();
+        Timer timer = first.value();
+        long now = parts.clocks.now;
+        if (timer.cron() != null && timer.zone() != null) {
+            repeat(key, timer, beats.afterCron(timer.cron(), timer.zone(), now));
+        } else if (timer.period() > 0) {
+            repeat(key, timer, Beats.afterPeriod(timer.due(), timer.period(), now));
+        } else {
+            rows.delete(key);
+        }
+        Arrival arrival = Arrival.plain(parts.schema.unpack(timer.input()), key.key(), timer.due());
+        parts.admission.start(parts.origins.find(Origin.Kind.TIMER, key.program()), arrival, false);
+    }
+
+    private void repeat(Key key, Timer timer, long due) {
+        rows.put(key, new Timer(due, timer.input(), timer.period(), timer.cron(), timer.zone(), timer.owner()));
+    }
+}

@@ -1,0 +1,47 @@
+package dev.weir.core;
+
+import dev.weir.graph.ProgramNode;
+import dev.weir.scheduler.Waits.Wait;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One request, within a composite, that a program run. */
+final class Trigger {
+    final ProgramNode program;
+    final Object input;
+
+    /** The program that made it, or null for the composite's first. */
+    final @Nullable ProgramNode source;
+
+    /** What it still waits for, and then what came. */
+    @Nullable
+    Wait wait;
+
+    @Nullable
+    Payload received;
+
+    /** Whether a call for it may have had its effect. */
+    boolean inDoubt;
+
+    /** Whether its call has returned, and with what. This is not stored: after a crash the call is made again. */
+    boolean called;
+
+    @Nullable
+    Object result;
+
+    Trigger(ProgramNode program, Object input, @Nullable ProgramNode source) {
+        this.program = program;
+        this.input = input;
+        this.source = source;
+    }
+
+    /** Whether every source of a join is among these triggers of it. */
+    static boolean meet(ProgramNode join, List<Trigger> triggers) {
+        for (ProgramNode source : join.joins()) {
+            if (triggers.stream().noneMatch(trigger -> trigger.source == source)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,196 @@
+package dev.weir.core;
+
+import dev.weir.core.OpenTable.Stamp;
+import dev.weir.graph.ProgramNode;
+import dev.weir.graph.ProgramSpec;
+import dev.weir.table.Tables;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one unit's programs, or its compensations, on the tables: all of them or, exactly undone, none. */
+final class UnitRunner {
+    final Effects effects = new Effects();
+    final CommitWriter commits;
+
+    /** Null where nothing is tracked, so that tracking then costs nothing. */
+    final @Nullable Footprint footprint;
+
+    private final Schema schema;
+    private final Journal journal;
+    private final Tables tables;
+    private final Transaction tx;
+
+    /** The triggers of each of the running unit's programs, by rank. */
+    private final List<List<Trigger>> pending = new ArrayList<>();
+
+    private List<Trigger> run = List.of();
+    private int runFrom;
+    private int runTo;
+    private long seq;
+
+    UnitRunner(Parts parts) {
+        schema = parts.schema;
+        journal = parts.journal;
+        tables = journal.tables;
+        commits = new CommitWriter(schema);
+        boolean recording = parts.recorder != null;
+        boolean tracked = recording || parts.graph.cascades();
+        footprint = tracked ? new Footprint(tables, recording) : null;
+        parts.graph.programs().forEach(program -> pending.add(new ArrayList<>()));
+        tx = new Transaction(parts, this);
+    }
+
+    /** The number of the last unit's commit. */
+    long seq() {
+        return seq;
+    }
+
+    Collection<Stamp> readFrom() {
+        return footprint == null ? List.of() : footprint.readFrom;
+    }
+
+    /** Commits a step and returns null, or leaves no trace of it and returns what it threw. */
+    @Nullable
+    Throwable run(Step step) {
+        boolean forward = step.stage == Step.Stage.FORWARD;
+        begin(step);
+        tables.begin();
+        tx.lend();
+        try {
+            if (forward) {
+                runPrograms(step);
+            } else {
+                runCompensations(step);
+            }
+        } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+            tables.rollback();
+            pending.forEach(List::clear);
+            return e;
+        } finally {
+            tx.revoke();
+        }
+        tables.commit();
+        commit(step);
+        return null;
+    }
+
+    /** Commits a step as done by hand: its programs count as run, and did nothing. */
+    void resolve(Step step) {
+        begin(step);
+        List<ProgramNode> programs = step.unit().programs();
+        for (ProgramNode program : programs) {
+            List<Trigger> triggers = step.triggers.stream()
+                    .filter(trigger -> trigger.program == program)
+                    .toList();
+            if (!triggers.isEmpty()) {
+                if (footprint != null) {
+                    footprint.ran(program);
+                }
+                // A call that was made by hand has had its effect, which a later rollback must still undo.
+                tx.begin(step.composite, program, null);
+                int each = program.spec().once ? triggers.size() : 1;
+                for (int from = 0; from < triggers.size(); from += each) {
+                    note(program, triggers, from, from + each);
+                }
+            }
+        }
+        commit(step);
+    }
+
+    private void begin(Step step) {
+        seq = journal.next();
+        effects.clear();
+        commits.begin();
+        if (footprint != null) {
+            footprint.begin(seq, step.stage == Step.Stage.FORWARD ? step.composite.id : 0);
+        }
+    }
+
+    private void commit(Step step) {
+        if (footprint != null) {
+            footprint.commit();
+        }
+        if (step.stage == Step.Stage.FORWARD) {
+            commits.appendTo(step.composite, step.unit(), seq, readFrom());
+        }
+    }
+
+    void enqueue(Trigger trigger) {
+        pending.get(trigger.program.rank()).add(trigger);
+    }
+
+    List<Trigger> currentRun() {
+        return run.subList(runFrom, runTo);
+    }
+
+    private void runPrograms(Step step) throws Exception {
+        List<Trigger> unmet = step.composite.unmet;
+        for (int i = 0; i < unmet.size(); i++) {
+            if (unmet.get(i).program.unit() == step.unit()) {
+                enqueue(unmet.get(i));
+            }
+        }
+        for (int i = 0; i < step.triggers.size(); i++) {
+            enqueue(step.triggers.get(i));
+        }
+        List<ProgramNode> programs = step.unit().programs();
+        for (int rank = 0; rank < programs.size(); rank++) {
+            List<Trigger> triggers = pending.get(rank);
+            if (!triggers.isEmpty()) {
+                runProgram(step.composite, programs.get(rank), triggers);
+                triggers.clear();
+            }
+        }
+    }
+
+    private void runProgram(Composite composite, ProgramNode program, List<Trigger> triggers) throws Exception {
+        ProgramSpec spec = program.spec();
+        if (spec.once && !Trigger.meet(program, triggers)) {
+            return;
+        }
+        int each = spec.once ? triggers.size() : 1;
+        run = triggers;
+        for (runFrom = 0; runFrom < triggers.size(); runFrom = runTo) {
+            runTo = runFrom + each;
+            Trigger first = triggers.get(runFrom);
+            Object input = schema.input(program).copy(first.input);
+            tx.begin(composite, program, null);
+            if (footprint != null) {
+                footprint.ran(program);
+            }
+            if (spec.body != null) {
+                spec.body.run(tx, input);
+            } else {
+                runThen(spec, input, first);
+            }
+            note(program, triggers, runFrom, runTo);
+        }
+    }
+
+    @SuppressWarnings("NullAway") // A call's result is the user's own, and goes back to them even if it is null.
+    private void runThen(ProgramSpec spec, Object input, Trigger called) throws Exception {
+        spec.then.run(tx, input, called.result);
+    }
+
+    private void note(ProgramNode program, List<Trigger> triggers, int from, int to) {
+        ProgramSpec spec = program.spec();
+        effects.irreversible |= spec.irreversible;
+        if (spec.irreversible || (!spec.stands && (tx.changed || spec.hasEffects()))) {
+            commits.transaction(program, triggers, from, to, tx.memos);
+        }
+    }
+
+    private void runCompensations(Step step) throws Exception {
+        for (Commit.Done done : Objects.requireNonNull(step.commit).toUndo(schema)) {
+            ProgramSpec spec = done.program().spec();
+            if (spec.compensation != null) {
+                Scope scope = Scope.backward(schema, step.composite, done);
+                tx.begin(step.composite, done.program(), scope);
+                spec.compensation.run(tx, scope.input());
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.weir.core;
+
+import dev.weir.Index;
+import dev.weir.Table;
+import dev.weir.Type;
+import dev.weir.WeirException;
+import dev.weir.codec.ByteSource;
+import dev.weir.codec.Codec;
+import dev.weir.core.Catalog.Item;
+import dev.weir.core.Catalog.Kind;
+import dev.weir.core.OpenTable.Stamp;
+import dev.weir.graph.Graph;
+import dev.weir.table.Rows;
+import dev.weir.table.Tables;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a composition's tables on what the store holds, bringing rows of an earlier shape up to date. */
+final class UserTables {
+    private final Parts parts;
+    private final Graph graph;
+    private final Tables tables;
+    private final Catalog catalog;
+    private final Set<Integer> opened = new HashSet<>();
+    private final IdentityHashMap<Table<?, ?>, OpenTable<?, ?>> byHandle = new IdentityHashMap<>();
+
+    UserTables(Parts parts, Catalog catalog) {
+        this.parts = parts;
+        this.graph = parts.graph;
+        this.tables = parts.journal.tables;
+        this.catalog = catalog;
+        for (Table<?, ?> table : graph.tables()) {
+            try {
+                byHandle.put(table, open(table));
+            } catch (WeirException | IllegalArgumentException e) {
+                throw new WeirException("In table \"" + table + "\": " + e.getMessage(), e);
+            }
+        }
+        catalog.items().forEach(this::checkLeftOver);
+    }
+
+    @SuppressWarnings("unchecked") // Each entry was made from its own handle.
+    <K, V> OpenTable<K, V> get(Table<K, V> table) {
+        OpenTable<?, ?> open = byHandle.get(table);
+        return (OpenTable<K, V>) (open != null ? open : graph.declared(open, "table", table.name(), graph.tables()));
+    }
+
+    @SuppressWarnings("unchecked") // An index of this table has its types.
+    private <K, V> OpenTable<K, V> open(Table<K, V> table) {
+        List<Index<K, V, ?>> indexes = new ArrayList<>();
+        graph.indexes().stream()
+                .filter(index -> index.table() == table)
+                .forEach(index -> indexes.add((Index<K, V, ?>) index));
+        Rows<K, V> rows = open(Kind.TABLE, table, indexes);
+        Rows<K, Stamp> stamps = openStamps(table);
+        long lifetime = table.lifetime().map(Duration::toMillis).orElse(0L);
+        return new OpenTable<>(
+                table, rows, stamps, lifetime == 0 ? null : openExpiries(table, rows, lifetime), lifetime);
+    }
+
+    private <K> @Nullable Rows<K, Stamp> openStamps(Table<K, ?> table) {
+        Table<K, Stamp> shadow = Table.of(table.name(), table.keyType(), Type.of(Stamp.class));
+        if (parts.recorder != null) {
+            return open(Kind.STAMPS, shadow, List.of());
+        }
+        if (!table.isCascading()) {
+            return null;
+        }
+        Index<K, Stamp, Long> bySeq = shadow.orderedIndex("seq", Long.class, (key, stamp) -> stamp.seq());
+        Rows<K, Stamp> stamps = open(Kind.STAMPS, shadow, List.of(bySeq));
+        parts.pastHorizon.add(stamps, bySeq, stamps::delete);
+        return stamps;
+    }
+
+    private <K, V> Rows<K, Long> openExpiries(Table<K, V> table, Rows<K, V> rows, long lifetime) {
+        Table<K, Long> shadow = Table.of(table.name(), table.keyType(), Type.of(Long.class));
+        Index<K, Long, Long> byTime = shadow.orderedIndex("time", Long.class, (key, time) -> time);
+        Rows<K, Long> expiries = open(Kind.EXPIRIES, shadow, List.of(byTime));
+        if (expiries.size() == 0) {
+            // Rows from before the table had a lifetime start theirs now.
+            rows.scan().forEach(row -> expiries.put(row.key(), parts.clocks.now + lifetime));
+        }
+        parts.expired.add(expiries, byTime, key -> {
+            rows.delete(key);
+            expiries.delete(key);
+        });
+        return expiries;
+    }
+
+    private <K, V> Rows<K, V> open(Kind kind, Table<K, V> table, List<Index<K, V, ?>> indexes) {
+        Codec<K> keys = Codec.of(table.keyType());
+        Codec<V> values = Codec.of(table.valueType());
+        Item item = new Item(kind, table.name(), keys.shape(), values.shape());
+        int code = catalog.code(item);
+        Rows<K, V> rows = tables.open(code, table, indexes);
+        opened.add(code);
+        catalog.otherShapes(item).forEach((old, oldCode) -> {
+            if (tables.size(oldCode) > 0) {
+                Function<ByteSource, K> key = keys.reader(old.keyShape());
+                Function<ByteSource, V> value = values.reader(old.valueShape());
+                tables.drain(oldCode, (oldKey, oldValue) -> rows.put(key.apply(oldKey), value.apply(oldValue)));
+            }
+        });
+        return rows;
+    }
+
+    private void checkLeftOver(Item item, int code) {
+        boolean shadow = item.kind() == Kind.STAMPS || item.kind() == Kind.EXPIRIES;
+        if (opened.contains(code) || !(shadow || item.kind() == Kind.TABLE) || tables.size(code) == 0) {
+            return;
+        }
+        if (!shadow) {
+            throw new WeirException("The store holds " + tables.size(code) + " rows of table \"" + item.name()
+                    + "\", which composition \"" + graph.name()
+                    + "\" does not declare. Declare it, or use another directory.");
+        }
+        tables.drain(code, (key, value) -> {});
+    }
+}
