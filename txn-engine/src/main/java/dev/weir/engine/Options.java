@@ -1,0 +1,55 @@
+package dev.weir.engine;
+
+import dev.weir.Database;
+import dev.weir.core.Settings;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import javax.sql.XADataSource;
+
+/** How an engine runs. It is immutable: each method gives a changed copy. */
+public sealed interface Options permits Settings {
+    static Options defaults() {
+        return new Settings();
+    }
+
+    /**
+     * Keeps the store's whole execution history in a file, for the checker. A store records only if it was created
+     * with this option, and refuses it otherwise.
+     */
+    Options history(Path file);
+
+    /**
+     * Bounds the journal, and with it late rollback, idempotency keys, unclaimed signals and how far a subscriber may
+     * lag: 30 days and 4 GB unless set, whichever is reached first.
+     */
+    Options horizon(Duration age, long bytes);
+
+    /** The most unfinished composites of each stream, of invocations, and of timers: 100,000 unless set. */
+    Options maxUnfinished(int composites);
+
+    /** The most input of each stream that is submitted but not yet durable: 32 MB unless set. */
+    Options maxUndurable(long bytes);
+
+    /**
+     * The most composites that wait for a signal, are parked or are kept as failures: 2,000,000 unless set. At this cap
+     * new input waits, unless it may send a signal. Signals themselves and operators always get through.
+     */
+    Options maxWaiting(int composites);
+
+    /** The queue delay past which optional work is shed: 100 ms unless set. */
+    Options queueDelayTarget(Duration target);
+
+    /**
+     * Runs the engine's clock by the event times of its input instead of the wall clock, as when replaying a file.
+     * Timers due before a batch's time, and the work that they start, settle before it runs. The clock stops at the
+     * last input.
+     */
+    Options followInputTime();
+
+    /** The wall clock: the system's unless set. */
+    Options clock(Clock clock);
+
+    /** Says where a database that programs use is. */
+    Options database(Database database, XADataSource source);
+}

@@ -1,0 +1,66 @@
+package dev.weir.host;
+
+import dev.weir.Status;
+import dev.weir.core.Core;
+import dev.weir.core.Ticket;
+import dev.weir.engine.BulkSubmission;
+import dev.weir.engine.Outcome;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** Follows many batches by counting, so that each costs no future and no hand-off. */
+@SuppressWarnings("EnumOrdinal") // The counts live in memory only.
+final class BulkTicket implements Ticket {
+    private final Core core;
+    private final Promises promises;
+    private final CompletableFuture<Void> accepted;
+    private final CompletableFuture<Map<Status, Integer>> outcomes;
+    private final int[] counts = new int[Status.values().length];
+    private int open;
+
+    BulkTicket(Mount mount, int batches) {
+        core = mount.core;
+        promises = mount.promises;
+        accepted = promises.make();
+        outcomes = promises.make();
+        open = batches + 1;
+    }
+
+    BulkSubmission submission() {
+        return new BulkSubmission(accepted, outcomes);
+    }
+
+    @Override
+    public void accepted(long id) {
+        // They are all admitted by one command, which then calls admitted().
+    }
+
+    void admitted() {
+        core.announce(() -> promises.keep(accepted, () -> accepted.complete(null)));
+        countDown();
+    }
+
+    @Override
+    public void ended(Outcome outcome) {
+        counts[outcome.status().ordinal()]++;
+        countDown();
+    }
+
+    private void countDown() {
+        if (--open > 0) {
+            return;
+        }
+        Map<Status, Integer> tally = new EnumMap<>(Status.class);
+        for (Status status : Status.values()) {
+            if (counts[status.ordinal()] > 0) {
+                tally.put(status, counts[status.ordinal()]);
+            }
+        }
+        core.announce(() -> promises.keep(outcomes, () -> {
+            accepted.complete(null);
+            outcomes.complete(Collections.unmodifiableMap(tally));
+        }));
+    }
+}

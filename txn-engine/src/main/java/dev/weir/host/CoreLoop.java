@@ -1,0 +1,104 @@
+package dev.weir.host;
+
+import dev.weir.core.Core;
+import java.time.Clock;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * What the core's thread does, turn after turn: take commands, run for about a millisecond, and hand a segment to the
+ * committer if that is free. An idle core seals at once, so one transaction waits for one sync. A busy one lingers, so
+ * that one sync covers thousands.
+ */
+final class CoreLoop {
+    private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    /** Sealing in the middle of a bulk submission stores each of its unfinished composites, so that is put off longer. */
+    private static final long LINGER_IN_BULK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    /** A sleep is no longer than this, so that a jump of the wall clock is noticed. */
+    private static final long LONGEST_SLEEP_MILLIS = 1000;
+
+    private static final int MOST_STEPS_PER_TURN = 512;
+
+    /** Past this the core waits for the store, which bounds the open segment whatever keeps the core busy. */
+    private static final int MOST_STEPS_PER_SEGMENT = 500_000;
+
+    private final Core core;
+    private final Inbox inbox;
+    private final Committer committer;
+    private final Workers workers;
+    private final Clock wall;
+    private final long steadyOriginMillis;
+    private final long originNanos = System.nanoTime();
+    private int stepsPerTurn = 1;
+    private int stepsInSegment;
+    private boolean unsealed;
+    private long unsealedSince;
+
+    CoreLoop(Core core, Inbox inbox, Committer committer, Workers workers, Clock wall, long steadyOriginMillis) {
+        this.core = core;
+        this.inbox = inbox;
+        this.committer = committer;
+        this.workers = workers;
+        this.wall = wall;
+        this.steadyOriginMillis = steadyOriginMillis;
+    }
+
+    /** Takes one turn, and says whether it left nothing to do for now. */
+    boolean turn() {
+        // A program may have set the flag, and then no sleep would last.
+        Thread.interrupted();
+        if (stepsInSegment >= MOST_STEPS_PER_SEGMENT && !committer.isFree()) {
+            LockSupport.parkNanos(this, TURN_NANOS);
+            return false;
+        }
+        long began = System.nanoTime();
+        core.tick(wall.millis(), steadyOriginMillis + TimeUnit.NANOSECONDS.toMillis(began - originNanos));
+        inbox.deliver(core, began);
+        long running = System.nanoTime();
+        int steps = core.run(stepsPerTurn);
+        long ended = System.nanoTime();
+        core.takePureAttempts().forEach(workers::start);
+        boolean workedOff = steps < stepsPerTurn;
+        if (workedOff) {
+            inbox.workedOff();
+        }
+        pace(workedOff, ended - running);
+        boolean idle = workedOff && inbox.isEmpty();
+        stepsInSegment += steps;
+        sealIfDue(idle, began, ended);
+        return idle;
+    }
+
+    /** Reading the clock costs as much as a small program, so a turn counts steps, as many as have been fitting it. */
+    private void pace(boolean workedOff, long nanos) {
+        if (nanos > 2 * TURN_NANOS) {
+            stepsPerTurn = (int) Math.max(1, stepsPerTurn * TURN_NANOS / nanos);
+        } else if (!workedOff && nanos < TURN_NANOS / 2) {
+            stepsPerTurn = Math.min(MOST_STEPS_PER_TURN, 2 * stepsPerTurn);
+        }
+    }
+
+    private void sealIfDue(boolean idle, long began, long now) {
+        if (!unsealed && core.hasUnsealed()) {
+            unsealed = true;
+            unsealedSince = began;
+        }
+        long linger = inbox.isBulkInHand() ? LINGER_IN_BULK_NANOS : LINGER_NANOS;
+        if (unsealed && committer.isFree() && (idle || now - unsealedSince > linger)) {
+            committer.hand(core.seal());
+            unsealed = false;
+            stepsInSegment = 0;
+        }
+    }
+
+    /** Sleeps until a command comes, the committer is free, or something falls due. */
+    void sleep() {
+        long millis = Math.min(LONGEST_SLEEP_MILLIS, core.sleepMillis(wall.millis()));
+        if (inbox.isEmpty() && !(committer.isFree() && core.hasUnsealed())) {
+            LockSupport.parkNanos(this, TimeUnit.MILLISECONDS.toNanos(millis));
+        }
+    }
+}

@@ -1,0 +1,229 @@
+package dev.weir.host;
+
+import dev.weir.Composition;
+import dev.weir.WeirException;
+import dev.weir.core.Core;
+import dev.weir.core.Parcel;
+import dev.weir.core.Search;
+import dev.weir.core.Segment;
+import dev.weir.core.Settings;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Options;
+import dev.weir.graph.Graph;
+import dev.weir.store.Log;
+import dev.weir.store.Store;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a core threads, the real clock and a store, inside the user's process. */
+public final class EmbeddedHost implements Host {
+    /** How long closing waits for the work under way. */
+    static final Duration GRACE = Duration.ofSeconds(10);
+
+    private static final Duration UNBOUNDED = Duration.ofDays(365);
+
+    private final Mount mount;
+    private final Completions completions;
+    private final Inbox inbox = new Inbox();
+    private final Subscribers subscribers = new Subscribers();
+    private final ExecutorService searcher = Executors.newSingleThreadExecutor(Threads.numbered("search"));
+    private final Workers workers;
+    private final Committer committer;
+    private final CoreLoop loop;
+    private final Thread coreThread = new Thread(this::runCore, "weir-core");
+    private volatile boolean closing;
+    private volatile @Nullable Throwable searchFailure;
+    private volatile @Nullable WeirException failure;
+
+    public static Engine start(Composition composition, Supplier<Store> opener, Options options) {
+        Graph graph = (Graph) composition;
+        Settings settings = (Settings) options;
+        Store store = opener.get();
+        Coordinator coordinator = null;
+        try {
+            Completions completions = new Completions();
+            long now = settings.clock.millis();
+            Mount mount = new Mount(
+                    graph, settings, store, completions, UUID.randomUUID().toString(), now, now);
+            coordinator = Coordinators.recover(graph, settings, mount.core);
+            EmbeddedHost host = new EmbeddedHost(mount, completions, coordinator, now);
+            Segment first = mount.core.seal();
+            mount.append(first);
+            mount.flushHistory();
+            host.release(first);
+            host.committer.start();
+            host.coreThread.start();
+            return new HostedEngine(mount, host);
+        } catch (RuntimeException | Error e) {
+            try (Store opened = store;
+                    Coordinator recovered = coordinator) {
+                throw e;
+            }
+        }
+    }
+
+    private EmbeddedHost(Mount mount, Completions completions, @Nullable Coordinator coordinator, long now) {
+        this.mount = mount;
+        this.completions = completions;
+        workers = new Workers(this::send, coordinator);
+        committer = new Committer(this::commit, () -> LockSupport.unpark(coreThread));
+        loop = new CoreLoop(mount.core, inbox, committer, workers, mount.settings.clock, now);
+        coreThread.setDaemon(false);
+    }
+
+    private void commit(Segment segment) {
+        mount.append(segment);
+        release(segment);
+    }
+
+    private void release(Segment segment) {
+        segment.attempts().forEach(workers::start);
+        segment.verdicts().forEach(workers::finish);
+        mount.announce(segment);
+        segment.searches().forEach(search -> searcher.execute(() -> search(search)));
+        if (segment.entries().stream().anyMatch(entry -> entry.log() == Log.OUTPUT)) {
+            subscribers.wake();
+        }
+        mount.trim(segment);
+    }
+
+    private void search(Search search) {
+        try {
+            mount.search(search);
+            send(core -> core.searched(search));
+        } catch (RuntimeException | Error e) {
+            searchFailure = e;
+            LockSupport.unpark(coreThread);
+        }
+    }
+
+    private void runCore() {
+        Throwable stoppedBy = null;
+        try {
+            while (!closing && isSound()) {
+                if (loop.turn()) {
+                    loop.sleep();
+                }
+            }
+            windDown();
+        } catch (Throwable e) {
+            // A broken invariant: whatever is in the open segment must never be written.
+            stoppedBy = e;
+        }
+        committer.close();
+        shutDown(stoppedBy != null ? stoppedBy : committer.failure() != null ? committer.failure() : searchFailure);
+    }
+
+    private boolean isSound() {
+        return committer.failure() == null && searchFailure == null;
+    }
+
+    private void windDown() {
+        Core core = mount.core;
+        core.windDown();
+        long deadline = System.nanoTime() + GRACE.toNanos();
+        while (isSound() && deadline - System.nanoTime() > 0 && (core.isWorking() || !inbox.isEmpty())) {
+            if (loop.turn() && core.isWorking()) {
+                loop.sleep();
+            }
+        }
+        while (isSound() && !inbox.isEmpty() && deadline + GRACE.toNanos() - System.nanoTime() > 0) {
+            inbox.workedOff();
+            inbox.deliver(core, 0);
+        }
+        while (isSound() && !committer.isFree()) {
+            LockSupport.parkNanos(this, GRACE.toNanos());
+        }
+        if (isSound() && core.hasUnsealed()) {
+            committer.hand(core.seal().withoutCalls());
+        }
+    }
+
+    private void shutDown(@Nullable Throwable cause) {
+        WeirException why = cause == null ? null : stoppedBy(cause);
+        failure = why;
+        mount.stop(
+                why != null
+                        ? why
+                        : new WeirException(
+                                "The engine is closed. Work that it had admitted resumes at the next open."));
+        if (why != null) {
+            subscribers.fail(why);
+        }
+        searcher.shutdownNow();
+        try (Store store = mount.store) {
+            workers.close();
+            if (why == null) {
+                mount.flushHistory();
+            }
+        } catch (RuntimeException e) {
+            failure = why == null ? stoppedBy(e) : why;
+        }
+        completions.close();
+    }
+
+    private static WeirException stoppedBy(Throwable cause) {
+        String what = cause instanceof WeirException
+                ? String.valueOf(cause.getMessage())
+                : "The engine has stopped: " + cause + ".";
+        return new WeirException(what, cause);
+    }
+
+    @Override
+    public void send(Consumer<Core> command) {
+        inbox.add(command);
+        LockSupport.unpark(coreThread);
+    }
+
+    @Override
+    public void sendInOrder(int batches, Consumer<Core> command) {
+        inbox.addInOrder(batches, command);
+        LockSupport.unpark(coreThread);
+    }
+
+    @Override
+    public void await(CompletableFuture<?> future) {
+        future.handle((value, error) -> true).join();
+    }
+
+    @Override
+    public void enter(Parcel parcel) {
+        mount.room.enter(parcel);
+    }
+
+    @Override
+    public void start(Delivery<?> delivery) {
+        subscribers.start(delivery);
+    }
+
+    @Override
+    public void checkCaller() {
+        if (Thread.currentThread().equals(coreThread)) {
+            throw new IllegalStateException(
+                    "A program or a read cannot use the engine. Use its Tx, or make it a call.");
+        }
+    }
+
+    @Override
+    public void close() {
+        subscribers.close();
+        boolean first = !closing;
+        if (failure == null) {
+            mount.room.close(new WeirException("The engine is closed."));
+        }
+        closing = true;
+        LockSupport.unpark(coreThread);
+        Threads.join(coreThread, UNBOUNDED);
+        WeirException why = failure;
+        if (first && why != null) {
+            throw new WeirException(String.valueOf(why.getMessage()), why);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.weir.host;
+
+import dev.weir.WeirException;
+import dev.weir.store.Entry;
+import dev.weir.store.Log;
+import dev.weir.store.Store;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.InflaterInputStream;
+
+/**
+ * Exports the history log. A file that already holds the start of this store's history is continued from its last whole
+ * line, since the journal may have let that start go; another store's history is replaced; anything else is left alone.
+ */
+public final class HistoryFile {
+    /** The recorder starts every line with its number, and the first with the store's id after that. */
+    private static final Pattern LINE = Pattern.compile("\\{\"seq\":(\\d{1,18}),(?:\"store\":\"([^\"]*)\")?");
+
+    private static final String LINE_START = "{\"seq\":";
+    private static final int HEAD_BYTES = 128;
+
+    private final Path file;
+    private final Store store;
+    private final String storeId;
+
+    HistoryFile(Path file, Store store, String storeId) {
+        this.file = file;
+        this.store = store;
+        this.storeId = storeId;
+    }
+
+    /** The lines in one entry of the history log. */
+    public static byte[] lines(Entry entry) {
+        try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(entry.bytes()))) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    synchronized void flush() {
+        try {
+            End end = Files.exists(file) ? findEnd() : new End(0, 0);
+            if (end.seq() < store.trimmed(Log.HISTORY)) {
+                throw new WeirException("The early history has passed the horizon, and " + file
+                        + " does not hold it. Name the file that this store's history went to before.");
+            }
+            // A channel would be closed by a caller's interrupt.
+            try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+                out.setLength(end.offset());
+                out.seek(end.offset());
+                store.read(Log.HISTORY, end.seq() + 1, Long.MAX_VALUE, entry -> append(out, lines(entry), end.seq()));
+                out.getFD().sync();
+            }
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
+
+    private WeirException cannotWrite(IOException e) {
+        return new WeirException("The history cannot be written to " + file + ": " + e.getMessage() + ".", e);
+    }
+
+    private boolean append(RandomAccessFile out, byte[] lines, long after) {
+        int start = 0;
+        while (start < lines.length && seq(head(lines, start)) <= after) {
+            while (lines[start++] != '\n') {
+                // The file has this line already.
+            }
+        }
+        try {
+            out.write(lines, start, lines.length - start);
+            return true;
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
+
+    private record End(long offset, long seq) {}
+
+    private End findEnd() throws IOException {
+        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+            String first = head(in, 0);
+            if (!first.startsWith(LINE_START) && !LINE_START.startsWith(first)) {
+                throw new WeirException(file + " exists and is no history of Weir's. Remove it, or name another file.");
+            }
+            Matcher matcher = LINE.matcher(first);
+            long end = lineStartBefore(in, in.length());
+            if (end == 0 || !matcher.lookingAt() || !storeId.equals(matcher.group(2))) {
+                return new End(0, 0);
+            }
+            long seq = seq(head(in, lineStartBefore(in, end - 1)));
+            return seq == Long.MAX_VALUE ? new End(0, 0) : new End(end, seq);
+        }
+    }
+
+    /** The offset just after the last line feed that comes before an offset, or 0. */
+    private static long lineStartBefore(RandomAccessFile in, long offset) throws IOException {
+        byte[] block = new byte[1 << 13];
+        for (long end = offset; end > 0; end -= block.length) {
+            int length = (int) Math.min(block.length, end);
+            in.seek(end - length);
+            in.readFully(block, 0, length);
+            for (int i = length - 1; i >= 0; i--) {
+                if (block[i] == '\n') {
+                    return end - length + i + 1;
+                }
+            }
+        }
+        return 0;
+    }
+
+    private static String head(RandomAccessFile in, long offset) throws IOException {
+        byte[] bytes = new byte[(int) Math.min(HEAD_BYTES, in.length() - offset)];
+        in.seek(offset);
+        in.readFully(bytes);
+        return head(bytes, 0);
+    }
+
+    private static String head(byte[] bytes, int offset) {
+        return new String(bytes, offset, Math.min(HEAD_BYTES, bytes.length - offset), StandardCharsets.ISO_8859_1);
+    }
+
+    private static long seq(String line) {
+        Matcher matcher = LINE.matcher(line);
+        return matcher.lookingAt() ? Long.parseLong(matcher.group(1)) : Long.MAX_VALUE;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.weir.host;
+
+import dev.weir.core.Core;
+import dev.weir.core.Parcel;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** Gives a core its time, its store and its workers. {@link HostedEngine} puts the public API on top of any host. */
+public interface Host {
+    /** Has the core's thread run a command, possibly ahead of stream input that is still queued. */
+    void send(Consumer<Core> command);
+
+    /** Has it run a command, which brings so many batches, after everything sent before. */
+    void sendInOrder(int batches, Consumer<Core> command);
+
+    /** Blocks until the future is done. */
+    void await(CompletableFuture<?> future);
+
+    /** Blocks until the parcel has entered the {@link Room}. */
+    void enter(Parcel parcel);
+
+    /** Pumps a delivery until it ends. */
+    void start(Delivery<?> delivery);
+
+    /** Throws if the calling thread is running a program or a read, where using the engine would deadlock. */
+    void checkCaller();
+
+    void close();
+}

@@ -1,0 +1,252 @@
+package dev.weir.host;
+
+import dev.weir.Program;
+import dev.weir.Signal;
+import dev.weir.Source;
+import dev.weir.View;
+import dev.weir.WeirException;
+import dev.weir.core.Core;
+import dev.weir.core.Envelope;
+import dev.weir.core.Intake;
+import dev.weir.core.Limits;
+import dev.weir.core.OutputLog;
+import dev.weir.core.Parcel;
+import dev.weir.engine.Batch;
+import dev.weir.engine.BulkSubmission;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Failure;
+import dev.weir.engine.Outcome;
+import dev.weir.engine.Parked;
+import dev.weir.engine.Position;
+import dev.weir.engine.SqlSubscriber;
+import dev.weir.engine.Stats;
+import dev.weir.engine.Submission;
+import dev.weir.engine.Subscriber;
+import dev.weir.engine.Subscription;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** The public API, as commands to a core on any host. */
+public final class HostedEngine implements Engine {
+    private final Mount mount;
+    private final Host host;
+    private final Intake intake;
+    private final Questions questions;
+    private final Set<List<String>> subscribed = ConcurrentHashMap.newKeySet();
+
+    public HostedEngine(Mount mount, Host host) {
+        this.mount = mount;
+        this.host = host;
+        intake = mount.core.intake();
+        questions = new Questions(mount, host);
+    }
+
+    @Override
+    public <T> Submission submit(Source<T> stream, Batch<T> batch) {
+        return admit(enter(intake.batch(stream, (Envelope<T>) batch)), true);
+    }
+
+    @Override
+    public <T> Optional<Submission> trySubmit(Source<T> stream, Batch<T> batch) {
+        host.checkCaller();
+        Parcel parcel = intake.batch(stream, (Envelope<T>) batch);
+        return mount.room.tryEnter(parcel) ? Optional.of(admit(parcel, true)) : Optional.empty();
+    }
+
+    @Override
+    public <I> Submission invoke(Program<I> program, Batch<I> input) {
+        return admit(enter(intake.invocation(program, (Envelope<I>) input)), mount.settings.followsInput);
+    }
+
+    private Parcel enter(Parcel parcel) {
+        host.checkCaller();
+        host.enter(parcel);
+        return parcel;
+    }
+
+    private Submission admit(Parcel parcel, boolean inOrder) {
+        SingleTicket ticket = new SingleTicket(mount);
+        Consumer<Core> command = core -> core.admit(parcel, ticket);
+        if (inOrder) {
+            host.sendInOrder(1, command);
+        } else {
+            host.send(command);
+        }
+        return ticket.submission();
+    }
+
+    @Override
+    public <T> BulkSubmission submitAll(Source<T> stream, List<T> values) {
+        return admitAll(stream, values, null);
+    }
+
+    @Override
+    public <T> BulkSubmission submitAll(Source<T> stream, List<T> values, Position last) {
+        return admitAll(stream, values, last);
+    }
+
+    private <T> BulkSubmission admitAll(Source<T> stream, List<T> values, @Nullable Position last) {
+        Parcel parcel = enter(intake.batches(stream, values, last));
+        BulkTicket ticket = new BulkTicket(mount, parcel.size());
+        host.sendInOrder(parcel.size(), core -> {
+            core.admit(parcel, ticket);
+            ticket.admitted();
+        });
+        return ticket.submission();
+    }
+
+    @Override
+    public Map<String, Position> positions() {
+        return questions.ask(true, (core, answer) -> answer.give(core.positions()));
+    }
+
+    @Override
+    public <S> CompletableFuture<Void> signal(Signal<S> signal, String key, S payload) {
+        host.checkCaller();
+        Consumer<Core> delivery = intake.signal(signal, key, payload);
+        CompletableFuture<Void> durable = mount.promises.make();
+        host.send(delivery.andThen(
+                core -> core.announce(() -> mount.promises.keep(durable, () -> durable.complete(null)))));
+        return durable;
+    }
+
+    @Override
+    public <R> R read(Function<View, R> reader) {
+        return questions.ask(false, (core, answer) -> {
+            try {
+                answer.give(core.read(reader));
+            } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+                answer.fail(e);
+            }
+        });
+    }
+
+    @Override
+    public void awaitIdle() {
+        questions.<Boolean>ask(true, (core, answer) -> core.announceWhenIdle(answer.notice(true)));
+    }
+
+    @Override
+    public <T> Subscription subscribe(String name, Source<T> stream, Subscriber<T> subscriber) {
+        return subscribe(name, stream, new PlainSink<>(host, questions, name, stream.name(), subscriber));
+    }
+
+    @Override
+    public <T> Subscription subscribe(String name, Source<T> stream, DataSource database, SqlSubscriber<T> subscriber) {
+        return subscribe(name, stream, new SqlSink<>(database, mount.core.storeId(), name, stream.name(), subscriber));
+    }
+
+    private <T> Subscription subscribe(String name, Source<T> stream, Sink<T> sink) {
+        OutputLog.Reader<T> reader = intake.outputs(stream);
+        List<String> identity = List.of(Limits.key("A subscriber's name", name), stream.name());
+        if (!subscribed.add(identity)) {
+            throw new WeirException(
+                    "Subscriber \"" + name + "\" is already reading \"" + stream + "\". Close it first.");
+        }
+        try {
+            Delivery<T> delivery = new Delivery<>(mount, name, reader, sink, () -> subscribed.remove(identity));
+            host.start(delivery);
+            return delivery;
+        } catch (RuntimeException e) {
+            subscribed.remove(identity);
+            throw e;
+        }
+    }
+
+    @Override
+    public CompletableFuture<Outcome> rollback(long id) {
+        host.checkCaller();
+        SingleTicket ticket = new SingleTicket(mount);
+        host.send(core -> {
+            ticket.accepted(id);
+            core.operator().rollback(id, ticket, ticket::refused);
+        });
+        return ticket.submission().outcome();
+    }
+
+    @Override
+    public List<Long> rollbackDryRun(long id) {
+        return questions.ask(false, (core, answer) -> core.operator().rollbackDryRun(id, answer::give, answer::fail));
+    }
+
+    @Override
+    public List<Parked> parked() {
+        return questions.ask(core -> core.operator().parked());
+    }
+
+    @Override
+    public void retry(long id) {
+        questions.tell(core -> core.operator().retry(id));
+    }
+
+    @Override
+    public void resolve(long id, String note) {
+        Limits.key("A note", note);
+        questions.tell(core -> core.operator().resolve(id, note));
+    }
+
+    @Override
+    public List<Failure> failures() {
+        return questions.ask(core -> core.operator().failures());
+    }
+
+    @Override
+    public Submission resubmit(long id) {
+        return questions.ask(core -> {
+            core.operator().checkFailed(id);
+            SingleTicket ticket = new SingleTicket(mount);
+            core.operator().resubmit(id, ticket);
+            return ticket.submission();
+        });
+    }
+
+    @Override
+    public void discard(long id) {
+        questions.tell(core -> core.operator().discard(id));
+    }
+
+    @Override
+    public void pause(String unit) {
+        questions.tell(core -> core.operator().pause(unit));
+    }
+
+    @Override
+    public void resume(String unit) {
+        questions.tell(core -> core.operator().resume(unit));
+    }
+
+    @Override
+    public void advanceTo(Instant time) {
+        long millis = Limits.millis(time);
+        questions.<Boolean>ask(true, (core, answer) -> core.advanceTo(millis, answer.notice(true)));
+    }
+
+    @Override
+    public Stats stats() {
+        return questions.ask(core -> core.operator().stats());
+    }
+
+    @Override
+    public void flushHistory() {
+        if (mount.history == null) {
+            throw new WeirException("This engine has no history file. Open it with Options.history(...).");
+        }
+        questions.tell(core -> {});
+        mount.flushHistory();
+    }
+
+    @Override
+    public void close() {
+        host.checkCaller();
+        host.close();
+    }
+}

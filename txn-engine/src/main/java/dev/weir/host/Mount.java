@@ -1,0 +1,87 @@
+package dev.weir.host;
+
+import dev.weir.WeirException;
+import dev.weir.core.Core;
+import dev.weir.core.Journal;
+import dev.weir.core.Search;
+import dev.weir.core.Segment;
+import dev.weir.core.Settings;
+import dev.weir.graph.Graph;
+import dev.weir.store.Log;
+import dev.weir.store.Store;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** A core opened on a store, with what every host keeps beside the two. */
+public final class Mount {
+    public final Store store;
+    public final Core core;
+    public final Room room;
+    public final Promises promises;
+    final Graph graph;
+    final Settings settings;
+    final @Nullable HistoryFile history;
+
+    /**
+     * Recovers. The host then seals and commits a first segment before it lets anyone in.
+     *
+     * @param completions where users' futures complete
+     */
+    public Mount(
+            Graph graph, Settings settings, Store store, Executor completions, String idIfNew, long wall, long steady) {
+        this.graph = graph;
+        this.settings = settings;
+        this.store = store;
+        long trimmed = store.trimmed(Log.STATE);
+        Journal journal = new Journal(trimmed);
+        store.read(Log.STATE, trimmed + 1, Long.MAX_VALUE, entry -> {
+            journal.replay(entry);
+            return true;
+        });
+        core = new Core(graph, settings, journal, idIfNew, wall, steady);
+        room = new Room(graph, settings);
+        promises = new Promises(completions);
+        history = settings.history == null ? null : new HistoryFile(settings.history, store, core.storeId());
+    }
+
+    /** Makes a segment durable. */
+    public void append(Segment segment) {
+        if (!segment.entries().isEmpty()) {
+            store.append(segment.entries());
+        }
+    }
+
+    /** Lets out the news of a durable segment. Its attempts, verdicts and searches are the host's to start. */
+    public void announce(Segment segment) {
+        room.update(segment.load());
+        segment.notices().forEach(Runnable::run);
+    }
+
+    /** Trims what a durable segment has made needless, once its history is safe in the file. */
+    public void trim(Segment segment) {
+        if (segment.trims().containsKey(Log.HISTORY)) {
+            flushHistory();
+        }
+        segment.trims().forEach(store::trim);
+    }
+
+    /** Shows a search the archive. Any thread may. */
+    public void search(Search search) {
+        store.read(Log.ARCHIVE, search.from(), search.oldestAtMost(), entry -> {
+            search.show(entry);
+            return true;
+        });
+    }
+
+    public void flushHistory() {
+        if (history != null) {
+            history.flush();
+        }
+    }
+
+    /** Fails whoever is waiting, and whoever comes later. */
+    public void stop(WeirException why) {
+        promises.failAll(why);
+        room.close(why);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.weir.host;
+
+import dev.weir.WeirException;
+import dev.weir.core.Load;
+import dev.weir.core.Parcel;
+import dev.weir.core.Settings;
+import dev.weir.graph.Graph;
+import dev.weir.graph.ProgramNode;
+import dev.weir.graph.StreamNode;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds submitters back at the caps. An inlet's use is what has entered and is not yet durable, plus what was
+ * unfinished at the last durable seal. A derived stream cannot be held back itself, so at its cap whatever feeds it is.
+ */
+public final class Room {
+    /** The derived streams that some input may come to feed, and whether it may send a signal. */
+    private record Effect(List<Integer> streams, boolean signals) {}
+
+    private final Graph graph;
+    private final Settings settings;
+    private final long[] entered;
+    private final long[] enteredBytes;
+    private final IdentityHashMap<List<ProgramNode>, Effect> effects = new IdentityHashMap<>();
+    private Load load;
+    private @Nullable WeirException closed;
+
+    Room(Graph graph, Settings settings) {
+        this.graph = graph;
+        this.settings = settings;
+        int inlets = graph.streams().size() + 1;
+        entered = new long[inlets];
+        enteredBytes = new long[inlets];
+        load = new Load(new int[inlets], new long[inlets], new long[inlets], 0);
+    }
+
+    /** Lets a parcel in if there is room. One that is larger than a cap enters alone. */
+    public synchronized boolean tryEnter(Parcel parcel) {
+        if (closed != null) {
+            throw new WeirException(String.valueOf(closed.getMessage()), closed);
+        }
+        int inlet = parcel.inlet();
+        long count = entered[inlet] - load.arrived()[inlet] + load.active()[inlet];
+        long bytes = enteredBytes[inlet] - load.arrivedBytes()[inlet];
+        if ((count > 0 && count + parcel.size() > settings.maxUnfinished)
+                || (bytes > 0 && bytes + parcel.bytes() > settings.maxUndurable)
+                || isFullBeyond(parcel)) {
+            return false;
+        }
+        entered[inlet] += parcel.size();
+        enteredBytes[inlet] += parcel.bytes();
+        return true;
+    }
+
+    private boolean isFullBeyond(Parcel parcel) {
+        Effect effect = effects.computeIfAbsent(parcel.programs(), this::effectOf);
+        for (int stream : effect.streams()) {
+            if (load.active()[stream] >= settings.maxUnfinished) {
+                return true;
+            }
+        }
+        return load.waiting() >= settings.maxWaiting && !effect.signals();
+    }
+
+    private Effect effectOf(List<ProgramNode> first) {
+        Set<ProgramNode> reached = new HashSet<>();
+        BitSet streams = new BitSet();
+        Deque<ProgramNode> frontier = new ArrayDeque<>(first);
+        while (!frontier.isEmpty()) {
+            ProgramNode program = frontier.remove();
+            if (reached.add(program)) {
+                program.spec().triggerable().forEach(next -> frontier.add(graph.program(next)));
+                for (StreamNode stream :
+                        program.spec().emits.stream().map(graph::stream).toList()) {
+                    streams.set(stream.index());
+                    frontier.addAll(stream.programs());
+                }
+            }
+        }
+        return new Effect(
+                streams.stream().boxed().toList(),
+                reached.stream().anyMatch(program -> !program.spec().signals.isEmpty()));
+    }
+
+    synchronized void enter(Parcel parcel) {
+        try {
+            while (!tryEnter(parcel)) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new WeirException("The thread was interrupted while it waited for room. Nothing was submitted.", e);
+        }
+    }
+
+    synchronized void update(Load durable) {
+        load = durable;
+        notifyAll();
+    }
+
+    synchronized void close(WeirException why) {
+        closed = why;
+        notifyAll();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.weir.host;
+
+import dev.weir.WeirException;
+import dev.weir.core.Core;
+import dev.weir.core.Ticket;
+import dev.weir.engine.Outcome;
+import dev.weir.engine.Submission;
+import java.util.concurrent.CompletableFuture;
+
+/** Follows one batch, invocation or rollback. */
+final class SingleTicket implements Ticket {
+    private final Core core;
+    private final Promises promises;
+    private final CompletableFuture<Long> accepted;
+    private final CompletableFuture<Outcome> outcome;
+    private volatile long id;
+
+    SingleTicket(Mount mount) {
+        core = mount.core;
+        promises = mount.promises;
+        accepted = promises.make();
+        outcome = promises.make();
+    }
+
+    Submission submission() {
+        return new Submission(accepted, outcome);
+    }
+
+    @Override
+    public void accepted(long id) {
+        this.id = id;
+        core.announce(() -> promises.keep(accepted, () -> accepted.complete(id)));
+    }
+
+    @Override
+    public void ended(Outcome ended) {
+        core.announce(() -> promises.keep(outcome, () -> {
+            // The two complete on different threads, and nobody should see the outcome first.
+            accepted.complete(id);
+            outcome.complete(ended);
+        }));
+    }
+
+    /** Fails what has not been promised yet. */
+    void refused(WeirException why) {
+        core.announce(() -> {
+            promises.keep(accepted, () -> accepted.completeExceptionally(why));
+            promises.keep(outcome, () -> outcome.completeExceptionally(why));
+        });
+    }
+}

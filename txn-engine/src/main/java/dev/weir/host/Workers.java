@@ -1,0 +1,127 @@
+package dev.weir.host;
+
+import dev.weir.Retry;
+import dev.weir.core.Attempt;
+import dev.weir.core.Core;
+import dev.weir.core.Logs;
+import dev.weir.core.Segment.Verdict;
+import dev.weir.graph.UnitNode;
+import java.lang.System.Logger.Level;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The embedded host's threads for calls. The scheduler bounds how many attempts of a unit run, so a unit's pool simply
+ * grows to meet them, and shrinks to its least when they stop.
+ */
+final class Workers {
+    private static final Duration IDLE = Duration.ofSeconds(5);
+    private static final Retry PHASE_TWO = Retry.forever();
+
+    /** Work that comes after closing is picked up again at the next open. */
+    private static final RejectedExecutionHandler DROP = new ThreadPoolExecutor.DiscardPolicy();
+
+    private final Consumer<Consumer<Core>> core;
+    private final @Nullable Coordinator coordinator;
+    private final Map<UnitNode, ExecutorService> pools = new ConcurrentHashMap<>();
+    private final ExecutorService phaseTwo = pool("sql", 0);
+    private final ScheduledThreadPoolExecutor alarms =
+            new ScheduledThreadPoolExecutor(1, Threads.numbered("timeouts"), DROP);
+
+    Workers(Consumer<Consumer<Core>> core, @Nullable Coordinator coordinator) {
+        this.core = core;
+        this.coordinator = coordinator;
+        alarms.setRemoveOnCancelPolicy(true);
+    }
+
+    private static ExecutorService pool(String name, int least) {
+        return new ThreadPoolExecutor(
+                least,
+                Integer.MAX_VALUE,
+                IDLE.toMillis(),
+                TimeUnit.MILLISECONDS,
+                new SynchronousQueue<>(),
+                Threads.numbered(name),
+                DROP);
+    }
+
+    void start(Attempt attempt) {
+        pools.computeIfAbsent(attempt.unit(), unit -> pool("worker-" + unit.name(), unit.spec().leastWorkers))
+                .execute(() -> run(attempt));
+    }
+
+    private void run(Attempt attempt) {
+        AttemptRun run = new AttemptRun(attempt, coordinator);
+        Thread worker = Thread.currentThread();
+        AtomicReference<@Nullable Future<?>> alarm = new AtomicReference<>();
+        Attempt.Result result = run.run(job -> cancel(alarm.getAndSet(alarms.schedule(
+                () -> timeOut(attempt, run, job, worker),
+                attempt.jobs().get(job).timeout().toMillis(),
+                TimeUnit.MILLISECONDS))));
+        cancel(alarm.get());
+        core.accept(target -> {
+            if (result != null) {
+                target.returned(attempt, result);
+            }
+            target.released(attempt);
+        });
+    }
+
+    private static void cancel(@Nullable Future<?> alarm) {
+        if (alarm != null) {
+            alarm.cancel(false);
+        }
+    }
+
+    private void timeOut(Attempt attempt, AttemptRun run, int job, Thread worker) {
+        run.timeOut(job, result -> {
+            core.accept(target -> target.returned(attempt, result));
+            worker.interrupt();
+        });
+    }
+
+    void finish(Verdict verdict) {
+        phaseTwo.execute(() -> finish(verdict, 0));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The retry reports its own failure.
+    private void finish(Verdict verdict, int failures) {
+        try {
+            if (coordinator != null) {
+                coordinator.finish(verdict.transaction(), verdict.commit());
+            }
+            if (verdict.commit()) {
+                core.accept(target -> target.finished(verdict.transaction()));
+            }
+        } catch (SQLException | RuntimeException e) {
+            Logs.ENGINE.log(
+                    Level.WARNING, "The second phase of " + verdict.transaction() + " failed, and will be retried.", e);
+            alarms.schedule(
+                    () -> phaseTwo.execute(() -> finish(verdict, failures + 1)),
+                    PHASE_TWO.waitAfter(failures + 1, 0).toMillis(),
+                    TimeUnit.MILLISECONDS);
+        }
+    }
+
+    /** Interrupts the calls that are still running. Their attempts are durable, and resume at the next open. */
+    void close() {
+        alarms.shutdownNow();
+        pools.values().forEach(ExecutorService::shutdownNow);
+        phaseTwo.shutdown();
+        if (coordinator != null) {
+            coordinator.close();
+        }
+    }
+}

@@ -1,0 +1,17 @@
+/** Runs compositions: the core, and the embedded host around it. */
+module dev.weir.engine {
+    requires transitive dev.weir.model;
+    requires dev.weir.scheduler;
+    requires dev.weir.compensation;
+    requires dev.weir.storage;
+    requires com.fasterxml.jackson.core;
+
+    exports dev.weir.engine;
+    exports dev.weir.core to
+            dev.weir.testkit;
+    exports dev.weir.host to
+            dev.weir.testkit;
+
+    opens dev.weir.core to
+            dev.weir.storage;
+}
