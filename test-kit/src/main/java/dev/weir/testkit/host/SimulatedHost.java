@@ -1,0 +1,345 @@
+package dev.weir.testkit.host;
+
+import dev.weir.Composition;
+import dev.weir.WeirException;
+import dev.weir.core.Core;
+import dev.weir.core.Parcel;
+import dev.weir.core.Search;
+import dev.weir.core.Segment;
+import dev.weir.core.Settings;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Options;
+import dev.weir.graph.Graph;
+import dev.weir.host.Coordinator;
+import dev.weir.host.Delivery;
+import dev.weir.host.Host;
+import dev.weir.host.HostedEngine;
+import dev.weir.host.Mount;
+import dev.weir.store.Log;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One life of an engine, from open to crash or close, on the caller's thread. Whatever the embedded host gives to a
+ * thread is a step on an agenda here, and whoever would block takes steps instead. Time moves only when no step is
+ * ready.
+ */
+public final class SimulatedHost implements Host {
+    private static final long GRACE_MILLIS = 10_000;
+    private static final int ANY_ORDER = -1;
+
+    /** A wait that takes more steps than this is taken for one that never ends. */
+    private static final int MOST_STEPS = 5_000_000;
+
+    private static final long LONGEST_WAIT_MILLIS = Duration.ofDays(3650).toMillis();
+
+    private record Command(int batches, Consumer<Core> action) {}
+
+    private final Machine machine;
+    private final Agenda agenda;
+    private final Mount mount;
+    private final SimulatedWorkers workers;
+    private final Pumps pumps;
+    private final Engine engine;
+    private final List<Command> commands = new ArrayList<>();
+    private final long steadyOffset;
+
+    private boolean settlesAtOnce;
+    private boolean committing;
+    private boolean inCore;
+    private int depth;
+    private long wakeAt = Long.MAX_VALUE;
+    private @Nullable WeirException stopped;
+    private @Nullable AssertionError broken;
+
+    /**
+     * Recovers from the machine's disk. No step has been taken when it returns.
+     *
+     * @param coordinators settles the SQL that the last life left prepared, and gives the coordinator if there is one
+     */
+    public SimulatedHost(
+            Machine machine,
+            Composition composition,
+            Options options,
+            Function<Core, @Nullable Coordinator> coordinators) {
+        this.machine = machine;
+        agenda = new Agenda(machine);
+        pumps = new Pumps(agenda);
+        long now = machine.wall();
+        steadyOffset = now - machine.elapsed();
+        mount = new Mount(
+                (Graph) composition, (Settings) options, machine.disk, this::complete, Machine.STORE_ID, now, now);
+        workers = new SimulatedWorkers(machine.pace, agenda, this::send, coordinators.apply(mount.core));
+        engine = new HostedEngine(mount, this);
+        Segment first = mount.core.seal();
+        mount.append(first);
+        mount.flushHistory();
+        committing = true;
+        announce(first);
+        wake();
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public boolean isRunning() {
+        return stopped == null;
+    }
+
+    /** From now on, each use of the engine from outside returns only when no step is ready. */
+    public void settleAfterEachCommand() {
+        settlesAtOnce = true;
+        runFor(0);
+    }
+
+    /** Has the core look at its clocks and its work. */
+    public void wake() {
+        agenda.addOnce(
+                Act.CORE,
+                () -> useCore(core -> {
+                    int most = machine.pace.unitsPerStep();
+                    if (core.run(most) == most) {
+                        wake();
+                    }
+                    core.takePureAttempts().forEach(workers::start);
+                    long sleep = core.sleepMillis(machine.wall());
+                    wakeAt = sleep == Long.MAX_VALUE ? sleep : machine.elapsed() + sleep;
+                }));
+    }
+
+    /** Takes every step that falls due in this time. The time passes even if the engine stops meanwhile. */
+    public void runFor(long millis) {
+        long until = machine.elapsed() + millis;
+        int sinceTimeMoved = 0;
+        for (long before = machine.elapsed(); step(until); before = machine.elapsed()) {
+            sinceTimeMoved = machine.elapsed() == before ? sinceTimeMoved + 1 : 0;
+            checkProgress(sinceTimeMoved);
+        }
+        machine.pass(Math.max(0, until - machine.elapsed()));
+    }
+
+    /** Takes one step, waiting for it until the machine's elapsed time at most. Says whether there was one. */
+    public boolean step(long until) {
+        if (broken != null) {
+            throw broken;
+        }
+        if (stopped != null || !reachNextStep(until)) {
+            return false;
+        }
+        Agenda.Item next = agenda.take();
+        if (next.act() != Act.COMPLETE && machine.pace.crashesBefore(next.act())) {
+            crash();
+            return false;
+        }
+        depth++;
+        try {
+            next.work().run();
+        } catch (Disk.Failed e) {
+            stop(e);
+        } catch (RuntimeException | AssertionError e) {
+            broken = new AssertionError("The engine has stopped: " + e, e);
+            stop(new WeirException("The engine has stopped: " + e + ".", e));
+            throw broken;
+        } finally {
+            depth--;
+        }
+        return true;
+    }
+
+    private boolean reachNextStep(long until) {
+        long due = agenda.nextDue();
+        if (due <= machine.elapsed()) {
+            return true;
+        }
+        long coreDue = coreDue();
+        long next = Math.min(due, coreDue);
+        if (next > until) {
+            return false;
+        }
+        machine.pass(next - machine.elapsed());
+        if (coreDue == next) {
+            wake();
+        }
+        return agenda.nextDue() <= machine.elapsed() || reachNextStep(until);
+    }
+
+    private long coreDue() {
+        if (agenda.has(Act.CORE)) {
+            return Long.MAX_VALUE;
+        }
+        return Math.max(wakeAt, machine.elapsed());
+    }
+
+    private void useCore(Consumer<Core> work) {
+        inCore = true;
+        try {
+            mount.core.tick(machine.wall(), machine.elapsed() + steadyOffset);
+            work.accept(mount.core);
+        } finally {
+            inCore = false;
+        }
+        if (!committing && mount.core.hasUnsealed()) {
+            committing = true;
+            agenda.add(Act.SEAL, this::seal);
+        }
+    }
+
+    private void seal() {
+        Segment segment = mount.core.seal();
+        agenda.add(Act.APPEND, () -> {
+            mount.append(segment);
+            agenda.add(Act.ANNOUNCE, () -> announce(segment));
+        });
+    }
+
+    private void announce(Segment segment) {
+        segment.attempts().forEach(workers::start);
+        segment.verdicts().forEach(workers::finish);
+        mount.announce(segment);
+        for (Search search : segment.searches()) {
+            agenda.add(Act.SEARCH, () -> {
+                mount.search(search);
+                send(core -> core.searched(search));
+            });
+        }
+        if (segment.entries().stream().anyMatch(entry -> entry.log() == Log.OUTPUT)) {
+            pumps.wake();
+        }
+        agenda.add(Act.TRIM, () -> {
+            mount.trim(segment);
+            committing = false;
+            wake();
+        });
+    }
+
+    private void complete(Runnable completion) {
+        if (stopped == null) {
+            agenda.add(Act.COMPLETE, completion);
+        } else {
+            completion.run();
+        }
+    }
+
+    @Override
+    public void send(Consumer<Core> command) {
+        sendInOrder(ANY_ORDER, command);
+    }
+
+    @Override
+    public void sendInOrder(int batches, Consumer<Core> command) {
+        commands.add(new Command(batches, command));
+        agenda.addOnce(Act.COMMAND, this::deliver);
+        settle();
+    }
+
+    private void settle() {
+        if (settlesAtOnce && depth == 0) {
+            runFor(0);
+            if (stopped != null) {
+                throw new WeirException(String.valueOf(stopped.getMessage()), stopped);
+            }
+        }
+    }
+
+    private void deliver() {
+        int next = 0;
+        if (commands.get(0).batches() > 1 && machine.pace.overtakes()) {
+            next = IntStream.range(0, commands.size())
+                    .filter(place -> commands.get(place).batches() == ANY_ORDER)
+                    .findFirst()
+                    .orElse(0);
+        }
+        useCore(commands.remove(next).action());
+        wake();
+        if (!commands.isEmpty()) {
+            agenda.addOnce(Act.COMMAND, this::deliver);
+        }
+    }
+
+    @Override
+    public void await(CompletableFuture<?> future) {
+        runUntil(future::isDone, "an answer");
+    }
+
+    @Override
+    public void enter(Parcel parcel) {
+        runUntil(() -> mount.room.tryEnter(parcel), "room under a cap");
+    }
+
+    private void runUntil(BooleanSupplier done, String what) {
+        long until = machine.elapsed() + LONGEST_WAIT_MILLIS;
+        for (int steps = 0; !done.getAsBoolean(); steps++) {
+            checkProgress(steps);
+            if (!step(until) && stopped == null) {
+                throw new AssertionError(
+                        "This would wait for ever for " + what + ". Is a unit held, or a composite parked?");
+            }
+        }
+    }
+
+    private static void checkProgress(int steps) {
+        if (steps > MOST_STEPS) {
+            throw new AssertionError(
+                    "The engine has not come to rest after 5,000,000 steps. Does work start itself, or retry, for ever?");
+        }
+    }
+
+    @Override
+    public void start(Delivery<?> delivery) {
+        pumps.start(delivery);
+        settle();
+    }
+
+    @Override
+    public void checkCaller() {
+        if (inCore) {
+            throw new IllegalStateException(
+                    "A program or a read cannot use the engine. Use its Tx, or make it a call.");
+        }
+    }
+
+    @Override
+    public void close() {
+        if (stopped != null) {
+            return;
+        }
+        pumps.close();
+        mount.core.windDown();
+        long until = machine.elapsed() + GRACE_MILLIS;
+        for (int steps = 0;
+                (committing || !commands.isEmpty() || agenda.has(Act.CORE) || mount.core.isWorking()) && step(until);
+                steps++) {
+            checkProgress(steps);
+        }
+        if (stopped == null) {
+            mount.flushHistory();
+            stop(new WeirException("The engine is closed. Work that it had admitted resumes at the next open."));
+        }
+    }
+
+    /** Loses all that is not durable. Waiting futures fail, so that no test hangs on one. */
+    public void crash() {
+        if (stopped == null) {
+            stop(new WeirException("The engine has crashed."));
+        }
+    }
+
+    private void stop(WeirException why) {
+        stopped = why;
+        List<Agenda.Item> dropped = agenda.clear();
+        mount.stop(why);
+        pumps.fail(why);
+        workers.close();
+        dropped.stream()
+                .filter(item -> item.act() == Act.COMPLETE)
+                .forEach(item -> item.work().run());
+    }
+}

@@ -1,0 +1,97 @@
+package dev.weir.testkit.host;
+
+import dev.weir.core.Attempt;
+import dev.weir.core.Core;
+import dev.weir.core.Segment;
+import dev.weir.host.AttemptRun;
+import dev.weir.host.Coordinator;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes calls, times them out and finishes their SQL, each as a step. */
+final class SimulatedWorkers {
+    private static final long PHASE_TWO_RETRY_MILLIS = 50;
+
+    private final Pace pace;
+    private final Agenda agenda;
+    private final Consumer<Consumer<Core>> core;
+    private final @Nullable Coordinator coordinator;
+
+    SimulatedWorkers(Pace pace, Agenda agenda, Consumer<Consumer<Core>> core, @Nullable Coordinator coordinator) {
+        this.pace = pace;
+        this.agenda = agenda;
+        this.core = core;
+        this.coordinator = coordinator;
+    }
+
+    void start(Attempt attempt) {
+        AttemptRun run = new AttemptRun(attempt, coordinator);
+        long latency = pace.latency(attempt);
+        if (!attempt.jobs().isEmpty() && latency >= timeout(attempt, 0)) {
+            agenda.add(Act.TIMEOUT, timeout(attempt, 0), () -> run.timeOut(0, result -> report(attempt, result)));
+        }
+        agenda.add(Act.CALL, latency, () -> call(attempt, run));
+    }
+
+    private static long timeout(Attempt attempt, int job) {
+        return attempt.jobs().get(job).timeout().toMillis();
+    }
+
+    private void report(Attempt attempt, Attempt.Result result) {
+        core.accept(target -> target.returned(attempt, result));
+    }
+
+    private void call(Attempt attempt, AttemptRun run) {
+        List<Attempt.Result> lost = new ArrayList<>();
+        Attempt.Result result = run.run(job -> {
+            if (pace.losesAnswer()) {
+                run.timeOut(job, lost::add);
+            }
+        });
+        if (lost.isEmpty()) {
+            giveBack(attempt, result);
+        } else {
+            agenda.add(Act.TIMEOUT, timeout(attempt, lost.get(0).results().size()), () -> {
+                report(attempt, lost.get(0));
+                giveBack(attempt, null);
+            });
+        }
+    }
+
+    private void giveBack(Attempt attempt, Attempt.@Nullable Result result) {
+        agenda.add(
+                Act.RETURN,
+                () -> core.accept(target -> {
+                    if (result != null) {
+                        target.returned(attempt, result);
+                    }
+                    target.released(attempt);
+                }));
+    }
+
+    void finish(Segment.Verdict verdict) {
+        agenda.add(Act.VERDICT, () -> tryToFinish(verdict));
+    }
+
+    private void tryToFinish(Segment.Verdict verdict) {
+        try {
+            Objects.requireNonNull(coordinator).finish(verdict.transaction(), verdict.commit());
+        } catch (SQLException e) {
+            agenda.add(Act.VERDICT, PHASE_TWO_RETRY_MILLIS, () -> tryToFinish(verdict));
+            return;
+        }
+        if (verdict.commit()) {
+            core.accept(target -> target.finished(verdict.transaction()));
+        }
+    }
+
+    void close() {
+        if (coordinator != null) {
+            coordinator.close();
+        }
+    }
+}
