@@ -9,4 +9,7 @@ module dev.weir.model {
             dev.weir.compensation,
             dev.weir.engine,
             dev.weir.testkit;
+
+    opens dev.weir.window to
+            dev.weir.storage;
 }

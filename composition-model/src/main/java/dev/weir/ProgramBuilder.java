@@ -133,6 +133,15 @@ public final class ProgramBuilder<I> {
         return this;
     }
 
+    /** The windows that it may {@link Tx#add} to. That also declares them to the composition. */
+    public ProgramBuilder<I> feeds(Window<?, ?>... windows) {
+        for (Window<?, ?> window : windows) {
+            window.windowing.declareFeeder(spec);
+            spec.windows.add(window.windowing);
+        }
+        return this;
+    }
+
     /** The answers that it may give. */
     public ProgramBuilder<I> replies(Reply<?>... replies) {
         Collections.addAll(spec.replies, replies);

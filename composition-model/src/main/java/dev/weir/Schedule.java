@@ -13,17 +13,24 @@ public final class Schedule {
     private final @Nullable Duration period;
     private final @Nullable Cron cron;
     private final boolean replaces;
+    private final boolean stands;
 
     /** A cron expression and the zone whose wall clock it follows. */
     public record Cron(String expression, ZoneId zone) {}
 
     private Schedule(
-            @Nullable Instant at, Duration delay, @Nullable Duration period, @Nullable Cron cron, boolean replaces) {
+            @Nullable Instant at,
+            Duration delay,
+            @Nullable Duration period,
+            @Nullable Cron cron,
+            boolean replaces,
+            boolean stands) {
         this.at = at;
         this.delay = delay;
         this.period = period;
         this.cron = cron;
         this.replaces = replaces;
+        this.stands = stands;
     }
 
     public static Schedule now() {
@@ -31,12 +38,12 @@ public final class Schedule {
     }
 
     public static Schedule after(Duration delay) {
-        return new Schedule(null, Durations.notNegative("A timer's delay", delay), null, null, true);
+        return new Schedule(null, Durations.notNegative("A timer's delay", delay), null, null, true, false);
     }
 
     /** Once, at this time, or now if it has passed. */
     public static Schedule at(Instant time) {
-        return new Schedule(time, Duration.ZERO, null, null, true);
+        return new Schedule(time, Duration.ZERO, null, null, true, false);
     }
 
     /** After one period, and after each further one. */
@@ -49,7 +56,7 @@ public final class Schedule {
      * jumped; one that occurs twice fires the first time. A bad expression fails the unit that sets it.
      */
     public static Schedule cron(String expression, ZoneId zone) {
-        return new Schedule(null, Duration.ZERO, null, new Cron(expression, zone), true);
+        return new Schedule(null, Duration.ZERO, null, new Cron(expression, zone), true, false);
     }
 
     /** Repeats after the first firing. */
@@ -57,12 +64,17 @@ public final class Schedule {
         if (cron != null) {
             throw new IllegalArgumentException("A cron schedule repeats by itself, so it takes no period.");
         }
-        return new Schedule(at, delay, Durations.positive("A timer's period", period), null, replaces);
+        return new Schedule(at, delay, Durations.positive("A timer's period", period), null, replaces, stands);
     }
 
     /** Leaves a pending timer of the same key as it is, instead of replacing it. */
     public Schedule unlessPending() {
-        return new Schedule(at, delay, period, cron, false);
+        return new Schedule(at, delay, period, cron, false, stands);
+    }
+
+    /** Keeps the timer when the composite that set it is rolled back, which would otherwise withdraw it. */
+    public Schedule standing() {
+        return new Schedule(at, delay, period, cron, replaces, true);
     }
 
     /** The first firing of a schedule that is not a cron expression. */
@@ -76,6 +88,10 @@ public final class Schedule {
 
     public Optional<Cron> cronExpression() {
         return Optional.ofNullable(cron);
+    }
+
+    public boolean isStanding() {
+        return stands;
     }
 
     public boolean replacesPending() {

@@ -1,7 +1,6 @@
 package dev.weir;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -39,8 +38,10 @@ public interface Tx extends View, Context {
     /** Leaves a note for this transaction's compensation. */
     <M> void leave(Memo<M> memo, M value);
 
-    /** The engine's clock, to the millisecond. It never goes back, and stands still during a unit. */
-    Instant now();
+    /** Adds a tuple to a window that this program {@link ProgramBuilder#feeds feeds}. False means that it was late. */
+    default <T> boolean add(Window<T, ?> window, String key, T tuple) {
+        return window.windowing.add(this, key, tuple);
+    }
 
     /**
      * Sets a durable timer that starts a new composite at a program. A program has one timer for each key; setting it

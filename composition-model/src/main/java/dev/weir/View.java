@@ -1,5 +1,6 @@
 package dev.weir;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -8,6 +9,9 @@ import java.util.Optional;
  * handed to. What it returns is the caller's own: changing it changes no table.
  */
 public interface View {
+    /** The engine's clock, to the millisecond. It never goes back, and stands still during a unit or a read. */
+    Instant now();
+
     <K, V> Optional<V> get(Table<K, V> table, K key);
 
     /** The number of rows. */
@@ -24,4 +28,12 @@ public interface View {
 
     /** The rows in a range of an ordered index, in its order. */
     <K, V, I> List<Row<K, V>> range(Index<K, V, I> index, Range<I> range);
+
+    /**
+     * The summary of a key's newest window so far: the one that ends with the slide holding its last tuple or, by time,
+     * holding {@link #now}. Empty if that window has no tuple.
+     */
+    default <A> Optional<A> current(Window<?, A> window, String key) {
+        return window.windowing.current(this, key);
+    }
 }

@@ -28,4 +28,23 @@ public final class CompositionSpec {
     public CompositionSpec(String name) {
         this.name = name;
     }
+
+    /** A copy, to which the windows that its programs feed have added what they are made of. */
+    CompositionSpec expanded() {
+        CompositionSpec copy = new CompositionSpec(name);
+        copy.tables.addAll(tables);
+        copy.indexes.addAll(indexes);
+        copy.streams.addAll(streams);
+        copy.programs.addAll(programs);
+        copy.units.addAll(units);
+        copy.relaxed.addAll(relaxed);
+        copy.compensationOrders.addAll(compensationOrders);
+        copy.serial = serial;
+        copy.whenIncomplete = whenIncomplete;
+        programs.stream()
+                .flatMap(program -> program.windows.stream())
+                .distinct()
+                .forEach(window -> window.declare(copy));
+        return copy;
+    }
 }

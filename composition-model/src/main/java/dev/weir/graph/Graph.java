@@ -37,7 +37,7 @@ public final class Graph implements Composition {
     private final @Nullable ProgramNode whenIncomplete;
 
     public static Graph compile(CompositionSpec spec) {
-        Layout layout = new Layout(spec);
+        Layout layout = new Layout(spec.expanded());
         Mistakes mistakes = new Mistakes();
         new NameRules(layout, mistakes).check();
         new ProgramRules(layout, mistakes).check();

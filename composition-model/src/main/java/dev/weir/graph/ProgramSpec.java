@@ -10,6 +10,7 @@ import dev.weir.ProgramBuilder.Request;
 import dev.weir.Reply;
 import dev.weir.Signal;
 import dev.weir.Source;
+import dev.weir.window.Windowing;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -33,6 +34,7 @@ public final class ProgramSpec {
     public final Set<Reply<?>> replies = new LinkedHashSet<>();
     public final Set<Memo<?>> memos = new LinkedHashSet<>();
     public final Set<Database> databases = new LinkedHashSet<>();
+    public final Set<Windowing<?, ?>> windows = new LinkedHashSet<>();
     public Duration timeout = Duration.ofSeconds(30);
     public boolean once;
     public boolean stands;

@@ -173,7 +173,7 @@ public final class Core {
         while (!parts.expired.sweep(parts.clocks.now)) {
             // A read sees no row that has expired, however many there are.
         }
-        TableView view = new TableView(parts.tables, null);
+        TableView view = new TableView(parts, null);
         view.lend();
         try {
             return reader.apply(view);

@@ -5,6 +5,7 @@ import dev.weir.Range;
 import dev.weir.Row;
 import dev.weir.Table;
 import dev.weir.View;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,13 +13,15 @@ import org.jspecify.annotations.Nullable;
 /** Reads the user's tables, and notes what it read where that is tracked. */
 class TableView implements View {
     private final UserTables tables;
+    private final Clocks clocks;
     private final @Nullable Footprint footprint;
 
     /** The thread that may use it, or null while none may. Only this is compared; no thread is run or waited for. */
     private @Nullable Thread user;
 
-    TableView(UserTables tables, @Nullable Footprint footprint) {
-        this.tables = tables;
+    TableView(Parts parts, @Nullable Footprint footprint) {
+        this.tables = parts.tables;
+        this.clocks = parts.clocks;
         this.footprint = footprint;
     }
 
@@ -39,6 +42,11 @@ class TableView implements View {
     final <K, V> OpenTable<K, V> open(Table<K, V> table) {
         checkLent();
         return tables.get(table);
+    }
+
+    @Override
+    public final Instant now() {
+        return Instant.ofEpochMilli(clocks.now);
     }
 
     @Override

@@ -21,7 +21,7 @@ final class Timers implements Timekeeper.Alarms {
      * A pending timer.
      *
      * @param period 0 unless it repeats by a period
-     * @param owner the composite that set it, whose rollback withdraws it
+     * @param owner the composite that set it, whose rollback withdraws it; 0 if it stands
      */
     record Timer(
             long due,

@@ -43,7 +43,7 @@ final class Transaction extends TableView implements Tx {
     private @Nullable Scope scope;
 
     Transaction(Parts parts, UnitRunner runner) {
-        super(parts.tables, runner.footprint);
+        super(parts, runner.footprint);
         this.parts = parts;
         this.schema = parts.schema;
         this.runner = runner;
@@ -183,9 +183,11 @@ final class Transaction extends TableView implements Tx {
     @Override
     public <I> void schedule(Program<I> target, String key, I input, Schedule schedule) {
         Timers.Key timer = timer(target, key);
-        if (parts.timers.set(timer, schema.slot(target).pack(input), schedule, id())) {
-            runner.commits.timer(timer);
+        if (parts.timers.set(timer, schema.slot(target).pack(input), schedule, schedule.isStanding() ? 0 : id())) {
             changed = true;
+            if (!schedule.isStanding()) {
+                runner.commits.timer(timer);
+            }
         }
     }
 
@@ -228,11 +230,6 @@ final class Transaction extends TableView implements Tx {
     private IllegalArgumentException undeclared(String act, Object what, String declaration) {
         return new IllegalArgumentException("Program \"" + program + "\" may not " + act + " \"" + what
                 + "\". Declare it with " + declaration + "(...).");
-    }
-
-    @Override
-    public Instant now() {
-        return Instant.ofEpochMilli(parts.clocks.now);
     }
 
     @Override

@@ -1,0 +1,58 @@
+package dev.weir.window;
+
+import dev.weir.Table;
+import dev.weir.Tx;
+import dev.weir.View;
+import dev.weir.Window.Closed;
+import dev.weir.graph.CompositionSpec;
+import dev.weir.graph.ProgramSpec;
+import java.util.Optional;
+
+/** What windows by count and by time share: panes, and one number for each key. A window is known by its end pane. */
+public abstract sealed class Windowing<T, A> permits CountWindow, TimeWindow {
+    final WindowSpec<T, A> spec;
+    final Panes<A> panes;
+    final Table<String, Long> progress;
+
+    Windowing(WindowSpec<T, A> spec) {
+        this.spec = spec;
+        // Rows cut by another slide would be misread, so the slide and the span are part of their name.
+        String name = spec.name() + " " + spec.panes() + "x" + spec.slide();
+        panes = new Panes<>(name + " panes", spec.panes(), spec.aggregate());
+        progress =
+                Table.of(name + " " + (this instanceof TimeWindow ? "closings" : "counts"), String.class, Long.class);
+    }
+
+    public abstract boolean add(Tx tx, String key, T tuple);
+
+    public abstract Optional<A> current(View view, String key);
+
+    /** Declares what a program needs in order to add tuples. */
+    public abstract void declareFeeder(ProgramSpec feeder);
+
+    /** Declares the window's own tables and programs. */
+    public void declare(CompositionSpec composition) {
+        composition.tables.add(progress);
+        composition.tables.add(panes.table);
+        composition.indexes.add(panes.inOrder);
+    }
+
+    final void declareOutlet(ProgramSpec emitter) {
+        if (spec.outlet() != null) {
+            emitter.emits.add(spec.outlet().stream());
+        }
+    }
+
+    final Optional<A> value(View view, String key, long end) {
+        return panes.merge(view, key, end - spec.panes(), end);
+    }
+
+    final void emit(Tx tx, String key, long end) {
+        WindowSpec.Outlet<A, ?> outlet = spec.outlet();
+        if (outlet != null) {
+            long start = (end - spec.panes()) * spec.slide();
+            value(tx, key, end)
+                    .ifPresent(value -> outlet.emit(tx, new Closed<>(key, start, end * spec.slide(), value)));
+        }
+    }
+}
