@@ -1,0 +1,141 @@
+package dev.weir.leaderboard;
+
+import dev.weir.Status;
+import dev.weir.WeirException;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Options;
+import dev.weir.engine.Outcome;
+import dev.weir.engine.Subscriber;
+import dev.weir.engine.Subscription;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/**
+ * A contest on a durable store. Any thread may use it. What is refused or fails is a {@link WeirException}, and a file
+ * that cannot be read is a {@code TableException}; both have a message that is fit to show.
+ */
+public final class Contest implements AutoCloseable {
+    private final Engine engine;
+    private final Rules rules;
+
+    Contest(Engine engine, Rules rules) {
+        this.engine = engine;
+        this.rules = rules;
+    }
+
+    /** Opens the contest in a directory, or starts one there. Settings that it already has must not be contradicted. */
+    public static Contest openOrStart(Path directory, Wishes wishes, Options options) {
+        return open(directory, wishes, options, Optional.of(wishes.orDefaults()));
+    }
+
+    /** Opens the contest in a directory. If there is none, it creates nothing. */
+    public static Contest open(Path directory, Wishes wishes, Options options) {
+        if (!Engine.exists(directory)) {
+            throw noContest(directory);
+        }
+        return open(directory, wishes, options, Optional.empty());
+    }
+
+    private static Contest open(Path directory, Wishes wishes, Options options, Optional<Rules> ifNew) {
+        Mode mode = Engine.exists(directory)
+                ? ModeMarker.read(directory)
+                : wishes.orDefaults().mode();
+        Engine engine = Engine.open(Leaderboard.composition(mode), directory, options);
+        try {
+            engine.awaitIdle();
+            Optional<Rules> kept = engine.read(view -> view.get(Tables.RULES, Tables.ONLY));
+            Rules rules = kept.or(() -> ifNew).orElseThrow(() -> noContest(directory));
+            wishes.checkAgainst(rules);
+            if (rules.mode() != ModeMarker.read(directory)) {
+                ModeMarker.write(directory, rules.mode());
+            }
+            if (rules.mode() == mode) {
+                if (kept.isEmpty()) {
+                    complete(engine.invoke(Leaderboard.OPEN, rules).outcome());
+                }
+                return new Contest(engine, rules);
+            }
+        } catch (RuntimeException failure) {
+            // Closing in this way keeps the first failure, should closing fail too.
+            try (engine) {
+                throw failure;
+            }
+        }
+        // The marker was missing, as it is after a crash at the very start. It is right now.
+        engine.close();
+        return open(directory, wishes, options, ifNew);
+    }
+
+    public Rules rules() {
+        return rules;
+    }
+
+    /**
+     * Plays the ballots of a file or pipe, and returns when all have had their effect. A file goes on after those of
+     * its rows that were admitted before.
+     */
+    public void play(BallotReader ballots) {
+        try {
+            new Feed(engine, ballots).run();
+        } finally {
+            engine.awaitIdle();
+        }
+    }
+
+    /** Plays a generated audience until there is a winner. */
+    public void playAudience() {
+        Audience.play(engine, rules);
+    }
+
+    /** Takes a contestant out and deletes their votes. One who is not in, or is the last, is refused. */
+    public void withdraw(int contestant) {
+        complete(engine.invoke(Leaderboard.ELIMINATE, new Leaderboard.Withdrawing(contestant))
+                .outcome());
+    }
+
+    /** Rolls back the composite that cast a phone's standing vote. Counters, trends and eliminations stand. */
+    public void disqualify(String typedPhone) {
+        long phone = Ballot.parsePhone(typedPhone);
+        if (phone == Ballot.NO_PHONE) {
+            throw new WeirException("\"" + typedPhone + "\" is not a phone number of ten digits.");
+        }
+        Tables.Vote vote = engine.read(view -> view.get(Tables.VOTES, phone))
+                .orElseThrow(() -> new WeirException("Phone " + typedPhone + " has no standing vote."));
+        join(engine.rollback(vote.composite()));
+    }
+
+    public Result result() {
+        return engine.read(Tables::result);
+    }
+
+    /** Hands over the surveys of area codes, which are made every ten minutes, from where this name left off. */
+    public Subscription onAreaCodes(String name, Subscriber<AreaCodes> subscriber) {
+        return engine.subscribe(name, Leaderboard.AREA_CODES, subscriber);
+    }
+
+    @Override
+    public void close() {
+        engine.close();
+    }
+
+    private static void complete(CompletableFuture<Outcome> future) {
+        Outcome outcome = join(future);
+        if (outcome.status() != Status.COMPLETED) {
+            throw new WeirException(outcome.reason().orElseThrow());
+        }
+    }
+
+    private static Outcome join(CompletableFuture<Outcome> future) {
+        try {
+            return future.join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof WeirException cause ? cause : failure;
+        }
+    }
+
+    private static WeirException noContest(Path directory) {
+        return new WeirException("There is no contest in " + directory + "; play some votes there first.");
+    }
+}
