@@ -1,0 +1,59 @@
+package dev.weir.cli;
+
+import dev.weir.WeirException;
+import dev.weir.csv.TableException;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+
+/** Turns whatever went wrong into one line and an exit status. */
+final class Failures {
+    /** The request was refused, or the store failed. */
+    static final int FAILED = 1;
+
+    /** The arguments or the input could not be understood. */
+    static final int BAD_INPUT = 2;
+
+    private Failures() {}
+
+    static int reportUsage(ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        String problem = String.valueOf(mistake.getMessage())
+                .replaceFirst("^Error: ", "")
+                .replaceFirst("\\.$", "");
+        say(command.getErr(), problem + "; see \"" + command.getCommandSpec().qualifiedName() + " --help\".");
+        return BAD_INPUT;
+    }
+
+    static int report(Throwable failure, PrintWriter err) {
+        // After Ctrl-C the store closes under the command's feet, which is no news.
+        if (!Cleanup.isExiting()) {
+            say(err, explain(failure));
+        }
+        if (Boolean.getBoolean("weir.debug")) {
+            failure.printStackTrace(err);
+        }
+        return failure instanceof TableException ? BAD_INPUT : FAILED;
+    }
+
+    static int reportLostOutput(PrintWriter err) {
+        say(err, "The result could not be written to standard output.");
+        return FAILED;
+    }
+
+    private static String explain(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError) {
+                return "Java ran out of memory; give it more, as in WEIR_JAVA_OPTS=-Xmx4g.";
+            }
+        }
+        if (failure instanceof WeirException || failure instanceof TableException) {
+            return String.valueOf(failure.getMessage());
+        }
+        return "Weir has a fault (" + failure + "); WEIR_JAVA_OPTS=-Dweir.debug=true shows where.";
+    }
+
+    private static void say(PrintWriter err, String sentence) {
+        err.println("weir: " + sentence.replaceAll("\\p{Cntrl}+", " "));
+    }
+}

@@ -1,0 +1,11 @@
+/** The {@code weir} command. */
+module dev.weir.cli {
+    requires static org.jspecify;
+    requires dev.weir.checker;
+    requires dev.weir.csv;
+    requires dev.weir.leaderboard;
+    requires info.picocli;
+
+    opens dev.weir.cli to
+            info.picocli;
+}
