@@ -125,6 +125,15 @@ public final class Codec<T> {
         return !mutable;
     }
 
+    /** Whether its values are boxed primitives or enum constants, which are short and can always be written. */
+    public boolean isScalar() {
+        return form instanceof EnumForm || (form instanceof BasicForm && form != BasicForm.STRING);
+    }
+
+    public boolean isInstance(@Nullable Object value) {
+        return value != null && (value.getClass() == boxed || boxed.isInstance(value));
+    }
+
     /** Whether equal values always give equal bytes. Sets and maps do not, since they keep their order. */
     public boolean isCanonical() {
         return !unordered;
@@ -136,7 +145,7 @@ public final class Codec<T> {
     }
 
     private void check(@Nullable Object value) {
-        if (!boxed.isInstance(value)) {
+        if (!isInstance(value)) {
             throw wrongClass(value);
         }
     }

@@ -24,6 +24,9 @@ final class Cells {
     private byte[][] pages = new byte[1][];
     private final ObjectColumn<byte[]> spilled = new ObjectColumn<>();
 
+    @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping a prefetch's reads.
+    private int prefetched;
+
     /** Seven bits for the owner's use. */
     int flags(int row) {
         byte[] page = page(row);
@@ -34,6 +37,15 @@ final class Cells {
         byte[] page = page(row);
         int cell = cell(page, row);
         page[cell] = (byte) ((page[cell] & SPILLED) | flags);
+    }
+
+    /** Reads these rows' cells in one tight loop, in which the processor waits for many at once. */
+    void prefetch(int[] rows, int from, int to) {
+        int sum = 0;
+        for (int i = from; i < to; i++) {
+            sum += flags(rows[i]);
+        }
+        prefetched = sum;
     }
 
     /** The array that holds the row's key and, right behind it, its value. */

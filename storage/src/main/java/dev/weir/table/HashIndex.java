@@ -99,12 +99,19 @@ final class HashIndex<I> implements RowIndex<I>, UndoLog.Party {
         }
     }
 
-    private void forEachIn(int group, IntConsumer rows) {
-        int row = rings.get(group, FIRST);
-        for (int left = rings.get(group, SIZE); left > 0; left--) {
-            int next = links.get(row, NEXT);
-            rows.accept(row);
-            row = next;
+    /** Walks the ring from both ends, so that the processor waits for two links at a time. */
+    private void forEachIn(int group, IntConsumer action) {
+        int[] rows = new int[rings.get(group, SIZE)];
+        int front = rings.get(group, FIRST);
+        int back = front;
+        for (int low = 0, high = rows.length - 1; low <= high; low++, high--) {
+            back = links.get(back, PREVIOUS);
+            rows[high] = back;
+            rows[low] = front;
+            front = links.get(front, NEXT);
+        }
+        for (int row : rows) {
+            action.accept(row);
         }
     }
 

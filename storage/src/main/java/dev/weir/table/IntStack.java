@@ -25,6 +25,11 @@ final class IntStack {
         return values[position];
     }
 
+    /** The values, of which the first {@link #size} count. */
+    int[] array() {
+        return values;
+    }
+
     int size() {
         return size;
     }

@@ -3,6 +3,8 @@ package dev.weir.table;
 import dev.weir.codec.ByteSink;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,9 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     private static final int CHANGED = 2;
     /** The journal has the row, so its deletion must be written. */
     private static final int JOURNALLED = 4;
+
+    /** Its decoded value is newer than its bytes. Only a changed row can be so. */
+    private static final int STALE = 8;
 
     static final int END_OF_RUN = 0;
     static final int REMOVAL = 1;
@@ -36,6 +41,9 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     private final IntStack deleted = new IntStack();
     private final ObjectColumn<Object> decoded = new ObjectColumn<>();
     private final List<PackedRows.Follower> followers = new ArrayList<>();
+    private final int overwriteSignature;
+    private KnownRows known = new KnownRows(Object.class);
+    private Function<Object, ByteSink> encoder = value -> new ByteSink();
     private boolean open;
     private int size;
     private long liveBytes;
@@ -49,13 +57,17 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
         this.code = code;
         this.undo = undo;
         this.signature = undo.enrol(this);
+        this.overwriteSignature = undo.enrol(this::undoOverwrite);
     }
 
     boolean isOpen() {
         return open;
     }
 
-    void open(List<? extends PackedRows.Follower> indexes) {
+    /** The encoder gives the bytes of a value that was passed to {@link #overwrite}. */
+    void open(List<? extends PackedRows.Follower> indexes, KnownRows known, Function<Object, ByteSink> encoder) {
+        this.known = known;
+        this.encoder = encoder;
         open = true;
         followers.addAll(indexes);
     }
@@ -101,18 +113,62 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
         if (row == Slots.NONE) {
             return insert(hash, key, value);
         }
-        int flags = cells.flags(row);
+        update(row, value);
+        return row;
+    }
+
+    /** Gives a value to a row that is live, or deleted and still in its place. */
+    void update(int row, ByteSink value) {
+        int flags = freshFlags(row);
         noteChange(row, flags);
         int oldLength = cells.setValue(row, value.array(), 0, value.size());
         if ((flags & LIVE) != 0) {
             liveBytes += value.size() - oldLength;
         } else {
-            count(key.size(), value.size());
+            count(cells.keyLength(row), value.size());
         }
         if ((flags | LIVE | CHANGED) != flags) {
             cells.setFlags(row, flags | LIVE | CHANGED);
         }
-        return row;
+    }
+
+    /**
+     * Replaces the value of a hot row as an object alone, and says whether it could. A counter that is raised thousands
+     * of times in a segment is then encoded twice.
+     */
+    boolean overwrite(int row, Object value) {
+        Object old = decoded.get(row);
+        int flags = cells.flags(row);
+        if (old == null || (flags & CHANGED) == 0) {
+            return false;
+        }
+        if (undo.isRecording()) {
+            undo.pushObject(old);
+            undo.push(row);
+            undo.sign(overwriteSignature);
+        }
+        decoded.set(row, value);
+        if ((flags & STALE) == 0) {
+            cells.setFlags(row, flags | STALE);
+        }
+        return true;
+    }
+
+    private void undoOverwrite() {
+        int row = undo.pop();
+        decoded.set(row, undo.popObject());
+        cells.setFlags(row, cells.flags(row) | STALE);
+    }
+
+    /** A row's flags, once its bytes are up to date. */
+    private int freshFlags(int row) {
+        int flags = cells.flags(row);
+        if ((flags & STALE) != 0) {
+            ByteSink value = encoder.apply(Objects.requireNonNull(decoded.get(row)));
+            liveBytes += value.size() - cells.setValue(row, value.array(), 0, value.size());
+            cells.setFlags(row, flags & ~STALE);
+        }
+        return flags & ~STALE;
     }
 
     private int insert(int hash, ByteSink key, ByteSink value) {
@@ -124,7 +180,7 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     }
 
     void delete(int row) {
-        int flags = cells.flags(row);
+        int flags = freshFlags(row);
         noteChange(row, flags);
         uncount(row, flags);
         cells.setFlags(row, (flags & ~LIVE) | CHANGED);
@@ -155,6 +211,7 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
             changed.pop();
         }
         if (flags == 0) {
+            known.forget();
             rows.remove(row);
             return;
         }
@@ -187,17 +244,23 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
         sink.writeVarLong(code);
         int firstRow = sink.size();
         for (int i = 0; i < changed.size(); i++) {
+            if (i % Slots.BATCH == 0) {
+                cells.prefetch(changed.array(), i, Math.min(changed.size(), i + Slots.BATCH));
+            }
             writeChange(changed.get(i), sink);
         }
         endRun(sink, start, firstRow);
         changed.clear();
+        if (deleted.size() > 0) {
+            known.forget();
+        }
         rows.removeAll(deleted);
         deleted.clear();
         compact();
     }
 
     private void writeChange(int row, ByteSink sink) {
-        int flags = cells.flags(row);
+        int flags = freshFlags(row);
         if ((flags & LIVE) != 0) {
             writePut(row, sink);
             cells.setFlags(row, LIVE | JOURNALLED);
@@ -207,6 +270,11 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
             writeKey(row, REMOVAL, sink);
         }
         deleted.push(row);
+    }
+
+    /** Lets go of what only speeds up the rest of a unit. */
+    void rest() {
+        known.unlist();
     }
 
     void beginCheckpoint() {
@@ -281,6 +349,7 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
 
     @Override
     public void move(int from, int to) {
+        known.forget();
         decoded.set(from, null);
         for (PackedRows.Follower follower : followers) {
             follower.move(from, to);

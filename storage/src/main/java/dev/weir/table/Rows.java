@@ -33,6 +33,12 @@ public final class Rows<K, V> {
     private final Codec<K> keyCodec;
     private final Codec<V> valueCodec;
     private final List<Declared<K, V, ?>> indexes = new ArrayList<>();
+    private final KnownRows known;
+
+    /** Whether a value may be encoded late, which needs a type whose encoding cannot fail, and no index to keep up. */
+    private final boolean overwritable;
+
+    private final ByteSink lateBytes = new ByteSink();
     private final ByteSink keyBytes = new ByteSink();
     private final ByteSink valueBytes = new ByteSink();
 
@@ -52,7 +58,16 @@ public final class Rows<K, V> {
                 indexStored(row);
             }
         }
-        raw.open(followers);
+        known = new KnownRows(table.keyType().raw());
+        overwritable = indexes.isEmpty() && valueCodec.isScalar();
+        raw.open(followers, known, this::encodeLate);
+    }
+
+    @SuppressWarnings("unchecked")
+    private ByteSink encodeLate(Object value) {
+        lateBytes.clear();
+        valueCodec.write((V) value, lateBytes);
+        return lateBytes;
     }
 
     private <I> Declared<K, V, I> declare(Index<K, V, I> index, UndoLog undo) {
@@ -86,10 +101,28 @@ public final class Rows<K, V> {
     }
 
     public void put(K key, V value) {
-        encodeKey(key);
+        int row = known.find(key);
+        if (row == NONE || !overwritable || !valueCodec.isInstance(value) || !raw.overwrite(row, value)) {
+            write(row, key, value);
+        }
+    }
+
+    private void write(int knownRow, K key, V value) {
+        if (knownRow == NONE) {
+            encodeKey(key);
+        }
         encodeValue(value);
         prepareIndexes(key, value);
-        int row = raw.put(keyBytes, valueBytes);
+        int row = knownRow;
+        if (row == NONE) {
+            int size = raw.size();
+            row = raw.put(keyBytes, valueBytes);
+            if (raw.size() == size) {
+                known.remember(key, row);
+            }
+        } else {
+            raw.update(row, valueBytes);
+        }
         if (valueCodec.isImmutable()) {
             raw.setDecoded(row, value, valueBytes.size());
         }
@@ -130,9 +163,9 @@ public final class Rows<K, V> {
     }
 
     public <I> List<Row<K, V>> find(Index<K, V, I> index, I value) {
-        List<Row<K, V>> rows = new ArrayList<>();
-        declared(index).find(sought(index, value), row -> rows.add(rowAt(row)));
-        return rows;
+        IntStack found = new IntStack();
+        declared(index).find(sought(index, value), found::push);
+        return rowsAt(found);
     }
 
     public <I> int count(Index<K, V, I> index, I value) {
@@ -140,9 +173,9 @@ public final class Rows<K, V> {
     }
 
     public <I> List<Row<K, V>> range(Index<K, V, I> index, Range<I> range) {
-        List<Row<K, V>> rows = new ArrayList<>();
-        ordered(index).range(range, row -> rows.add(rowAt(row)));
-        return rows;
+        IntStack found = new IntStack();
+        ordered(index).range(range, found::push);
+        return rowsAt(found);
     }
 
     /** The lowest row of an ordered index, found in constant time. */
@@ -168,8 +201,38 @@ public final class Rows<K, V> {
     }
 
     private int rowOf(K key) {
+        int row = known.find(key);
+        if (row == NONE) {
+            return search(key);
+        }
+        return raw.isLive(row) ? row : NONE;
+    }
+
+    private int search(K key) {
         encodeKey(key);
-        return raw.find(keyBytes);
+        int row = raw.find(keyBytes);
+        if (row != NONE) {
+            known.remember(key, row);
+        }
+        return row;
+    }
+
+    /** Decodes the rows that an index has found. They lie far apart, so they are fetched many at a time. */
+    private List<Row<K, V>> rowsAt(IntStack found) {
+        List<Row<K, V>> rows = new ArrayList<>(found.size());
+        Object[] keys = new Object[found.size()];
+        for (int i = 0; i < keys.length; i++) {
+            if (i % Slots.BATCH == 0) {
+                raw.cells.prefetch(found.array(), i, Math.min(keys.length, i + Slots.BATCH));
+            }
+            Row<K, V> row = rowAt(found.get(i));
+            rows.add(row);
+            keys[i] = row.key();
+        }
+        if (keyCodec.isImmutable()) {
+            known.list(keys, found.array());
+        }
+        return rows;
     }
 
     private Row<K, V> rowAt(int row) {

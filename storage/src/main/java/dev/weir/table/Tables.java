@@ -132,6 +132,7 @@ public final class Tables {
     public void writeChanges(ByteSink sink) {
         requireNoTransaction();
         for (RawTable raw : all) {
+            raw.rest();
             if (raw.hasChanges()) {
                 raw.writeChanges(sink);
             }

@@ -156,7 +156,13 @@ final class UnitRunner {
         for (runFrom = 0; runFrom < triggers.size(); runFrom = runTo) {
             runTo = runFrom + each;
             Trigger first = triggers.get(runFrom);
-            Object input = schema.input(program).copy(first.input);
+            // An input that was made in this run of the unit, and that nothing will look at again, needs no second
+            // copy.
+            boolean spent = first.source != null
+                    && first.source.unit() == program.unit()
+                    && !spec.once
+                    && !spec.isCompensated();
+            Object input = spent ? first.input : schema.input(program).copy(first.input);
             tx.begin(composite, program, null);
             if (footprint != null) {
                 footprint.ran(program);
