@@ -4,6 +4,7 @@ import dev.weir.Refusal;
 import dev.weir.graph.UnitNode;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +21,25 @@ record Trouble(String reason, boolean refused, @Nullable String trace) {
 
     static Trouble of(UnitNode unit, Throwable error) {
         if (error instanceof Refusal) {
-            return new Trouble(cut(String.valueOf(error.getMessage())), true, null);
+            return new Trouble(words(error, Throwable::getMessage), true, null);
         }
         String where = "Unit \"" + unit + "\" failed: ";
+        return new Trouble(where + words(error, Throwable::toString), false, where + words(error, Trouble::stackTrace));
+    }
+
+    /** An exception describes itself with the user's code, which may fail in its turn. */
+    static String words(Throwable error, Function<Throwable, @Nullable String> description) {
+        try {
+            return cut(String.valueOf(description.apply(error)));
+        } catch (Throwable speechless) {
+            return error.getClass().getName();
+        }
+    }
+
+    private static String stackTrace(Throwable error) {
         StringWriter trace = new StringWriter();
         error.printStackTrace(new PrintWriter(trace));
-        return new Trouble(cut(where + error), false, cut(where + trace));
+        return trace.toString();
     }
 
     private static String cut(String text) {

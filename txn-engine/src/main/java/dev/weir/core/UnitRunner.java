@@ -65,7 +65,10 @@ final class UnitRunner {
             } else {
                 runCompensations(step);
             }
-        } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+        } catch (OutOfMemoryError e) {
+            // It says nothing about this unit, and may have struck in the middle of a write.
+            throw e;
+        } catch (Throwable e) {
             tables.rollback();
             pending.forEach(List::clear);
             return e;

@@ -63,7 +63,7 @@ public final class Delivery<T> implements Subscription {
             if (failure == null && isBehind()) {
                 skipToHorizon();
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             fail(
                     e instanceof WeirException known
                             ? known
@@ -103,7 +103,7 @@ public final class Delivery<T> implements Subscription {
             sink.take(outputs, through);
             failures = 0;
             return true;
-        } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+        } catch (Throwable e) {
             failure = e;
             return false;
         }

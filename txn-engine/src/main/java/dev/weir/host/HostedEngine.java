@@ -124,7 +124,9 @@ public final class HostedEngine implements Engine {
         return questions.ask(false, (core, answer) -> {
             try {
                 answer.give(core.read(reader));
-            } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+            } catch (OutOfMemoryError e) {
+                throw e;
+            } catch (Throwable e) {
                 answer.fail(e);
             }
         });

@@ -33,7 +33,7 @@ final class Questions {
     /** Carries an error that a future would otherwise unwrap or wrap, depending on its class. */
     private static final class Thrown extends CompletionException {
         Thrown(Throwable cause) {
-            super(cause);
+            super(cause.getClass().getName(), cause);
         }
     }
 
