@@ -30,11 +30,11 @@ final class Failures {
         rows = SystemTable.FAILURES.open(parts.journal.tables, Long.class, Kept.class);
     }
 
-    /** Throws if one could not be resubmitted. */
+    /** Throws if one has lost its stream or program. */
     void check() {
         rows.forEach((id, kept) -> {
             parts.origins.find(kept.kind(), kept.origin());
-            parts.schema.unpack(kept.input());
+            parts.schema.reader(kept.input().code());
         });
     }
 
@@ -56,6 +56,21 @@ final class Failures {
                         parts.clocks.now));
     }
 
+    /** Keeps a firing that could start no composite. */
+    void keepTimer(Timers.Key key, Timers.Timer timer, String error) {
+        rows.put(
+                parts.journal.next(),
+                new Kept(
+                        Origin.Kind.TIMER,
+                        key.program(),
+                        timer.input(),
+                        key.key(),
+                        timer.due(),
+                        Terms.PLAIN,
+                        error,
+                        parts.clocks.now));
+    }
+
     int size() {
         return rows.size();
     }
@@ -73,14 +88,33 @@ final class Failures {
                 row.key(),
                 kept.origin(),
                 Optional.ofNullable(kept.key()),
-                parts.schema.unpack(kept.input()),
+                inputOrWhyNot(kept),
                 kept.error(),
                 Instant.ofEpochMilli(kept.time()));
     }
 
+    private Object inputOrWhyNot(Kept kept) {
+        try {
+            return parts.schema.restore(kept.input());
+        } catch (WeirException rejected) {
+            return rejected;
+        }
+    }
+
+    /** Throws unless the composite is kept and its input can be read. */
+    Object input(long id) {
+        Kept kept = get(id);
+        try {
+            return parts.schema.restore(kept.input());
+        } catch (WeirException rejected) {
+            throw new WeirException(
+                    "Composite " + id + " cannot be resubmitted: " + rejected.getMessage() + ".", rejected);
+        }
+    }
+
     void resubmit(long id, Ticket ticket) {
         Kept kept = get(id);
-        Arrival arrival = new Arrival(parts.schema.unpack(kept.input()), kept.key(), kept.eventTime(), kept.terms(), 0);
+        Arrival arrival = new Arrival(input(id), kept.key(), kept.eventTime(), kept.terms(), 0);
         // Under input time its place is after all that has been admitted, like any batch of its stream.
         Composite composite = parts.admission.start(parts.origins.find(kept.kind(), kept.origin()), arrival, true);
         rows.delete(id);
@@ -93,7 +127,7 @@ final class Failures {
         rows.delete(id);
     }
 
-    Kept get(long id) {
+    private Kept get(long id) {
         Kept kept = rows.get(id);
         if (kept == null) {
             throw new WeirException("Composite " + id + " is not among the failures.");

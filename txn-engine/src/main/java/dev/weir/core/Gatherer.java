@@ -60,7 +60,7 @@ final class Gatherer implements Timekeeper.Alarms {
             if (stream.gather() == null) {
                 throw new WeirException("it holds tuples of stream \"" + stream.name() + "\", which no longer gathers");
             }
-            put(stream, row.key(), tuple, parts.schema.unpack(tuple.value()));
+            put(stream, row.key(), tuple, parts.schema.restore(tuple.value()));
         }
     }
 

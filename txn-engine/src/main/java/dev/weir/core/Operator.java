@@ -82,9 +82,9 @@ public final class Operator {
         return parts.failures.list();
     }
 
-    /** Throws unless the composite is among the failures. */
+    /** Throws unless the composite can be resubmitted. */
     public void checkFailed(long id) {
-        parts.failures.get(id);
+        parts.failures.input(id);
     }
 
     public void resubmit(long id, Ticket ticket) {

@@ -57,7 +57,7 @@ final class Recovery {
         CompositeRows.Loaded loaded = parts.compositeRows.load(id);
         StoredComposite stored = loaded.stored();
         Terms terms = Objects.requireNonNullElse(stored.terms(), Terms.PLAIN);
-        Object input = stored.input() == null ? "" : schema.unpack(stored.input());
+        Object input = stored.input() == null ? "" : schema.restore(stored.input());
         Composite composite = new Composite(
                 id,
                 parts.origins.find(stored.kind(), stored.origin()),
@@ -129,7 +129,7 @@ final class Recovery {
 
     private Trigger trigger(Composite composite, StoredTrigger stored) {
         ProgramNode source = stored.source() == null ? null : schema.program(stored.source());
-        Object input = stored.input() == null ? composite.input : schema.unpack(stored.input());
+        Object input = stored.input() == null ? composite.input : schema.restore(stored.input());
         Trigger trigger = new Trigger(schema.program(stored.program()), input, source);
         StoredWait wait = stored.pending();
         trigger.wait =

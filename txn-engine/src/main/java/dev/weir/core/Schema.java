@@ -107,16 +107,36 @@ final class Schema {
         return Objects.requireNonNull(items.get(code)).name();
     }
 
-    Object read(int code, ByteSource source) {
+    /** Throws if the composition no longer has what the code stands for. */
+    Function<ByteSource, Object> reader(int code) {
         Function<ByteSource, Object> reader = readers.get(code);
         if (reader == null) {
             throw gone(Objects.requireNonNull(items.get(code)).kind(), name(code));
         }
-        return reader.apply(source);
+        return reader;
+    }
+
+    Object read(int code, ByteSource source) {
+        return reader(code).apply(source);
     }
 
     Object unpack(Payload payload) {
         return read(payload.code(), new ByteSource(payload.bytes()));
+    }
+
+    /** Unpacks outside a unit, where a record's constructor that rejects the value must not stop the core. */
+    Object restore(Payload payload) {
+        Function<ByteSource, Object> reader = reader(payload.code());
+        try {
+            return reader.apply(new ByteSource(payload.bytes()));
+        } catch (OutOfMemoryError e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new WeirException(
+                    "the stored value for \"" + name(payload.code()) + "\" is rejected by its own class ("
+                            + Trouble.words(e, Throwable::toString) + ")",
+                    e);
+        }
     }
 
     ProgramNode program(String name) {

@@ -4,6 +4,7 @@ import dev.weir.Index;
 import dev.weir.Row;
 import dev.weir.Schedule;
 import dev.weir.Table;
+import dev.weir.WeirException;
 import dev.weir.scheduler.Beats;
 import dev.weir.table.Rows;
 import java.time.Duration;
@@ -46,7 +47,7 @@ final class Timers implements Timekeeper.Alarms {
 
     /** Throws if a pending timer could not fire. */
     void check() {
-        rows.forEach((key, timer) -> parts.schema.unpack(timer.input()));
+        rows.forEach((key, timer) -> parts.schema.reader(timer.input().code()));
     }
 
     /** Says whether it was set. */
@@ -111,7 +112,14 @@ final class Timers implements Timekeeper.Alarms {
         } else {
             rows.delete(key);
         }
-        Arrival arrival = Arrival.plain(parts.schema.unpack(timer.input()), key.key(), timer.due());
+        Object input;
+        try {
+            input = parts.schema.restore(timer.input());
+        } catch (WeirException rejected) {
+            parts.failures.keepTimer(key, timer, "The timer could not start: " + rejected.getMessage() + ".");
+            return;
+        }
+        Arrival arrival = Arrival.plain(input, key.key(), timer.due());
         parts.admission.start(parts.origins.find(Origin.Kind.TIMER, key.program()), arrival, false);
     }
 
