@@ -112,7 +112,7 @@ public final class Scheduler {
         for (WorkQueue queue : queues) {
             for (Task task = queue.peek(now); task != null; task = queue.peek(now)) {
                 TaskList pause = paused[task.unit.index()];
-                if (pause == null) {
+                if (pause == null || !task.isPausable()) {
                     queue.started(task, now);
                     take(task);
                     return task;

@@ -71,6 +71,11 @@ public abstract class Task {
     /** Whether it is optional and has started no call. */
     protected abstract boolean isSheddable();
 
+    /** Whether a pause of its unit holds it. */
+    protected boolean isPausable() {
+        return true;
+    }
+
     /** Its batch's priority. */
     protected abstract int priority();
 

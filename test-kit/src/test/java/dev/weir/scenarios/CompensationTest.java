@@ -209,4 +209,20 @@ class CompensationTest {
         assertThat(logged(test)).containsExactly("xv", "yz", "xy", "-x");
         test.assertFinished();
     }
+
+    @Test
+    void aRollbackWaitsForAPausedUnitOnlyIfThatHasSomethingToUndo() {
+        TestEngine test = TestEngine.open(saga(ProgramBuilder::stands).build());
+        Submission order = test.engine().submit(IN, "fine");
+        test.advance(MINUTE);
+        List.of("a", "b", "c").forEach(test.engine()::pause);
+        CompletableFuture<Outcome> rollback =
+                test.engine().rollback(outcome(order).id());
+        test.advance(MINUTE);
+        assertThat(logged(test)).containsExactly("a", "b");
+        test.engine().resume("a");
+        test.advance(MINUTE);
+        assertThat(rollback).isCompleted();
+        assertThat(logged(test)).containsExactly("a", "b", "undo a of line 0");
+    }
 }

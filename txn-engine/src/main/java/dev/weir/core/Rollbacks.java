@@ -146,9 +146,11 @@ final class Rollbacks {
         Step step = new Step(composite, unit(commit), parts.graph.noUnits());
         step.stage = Stage.COMPENSATION;
         step.commit = commit;
-        step.calling = obstacle(step) == null
-                && commit.toUndo(parts.schema).stream()
-                        .anyMatch(done -> done.program().spec().compensatingCall != null);
+        if (obstacle(step) == null) {
+            List<Commit.Done> undo = commit.toUndo(parts.schema);
+            step.vacant = undo.isEmpty();
+            step.calling = undo.stream().anyMatch(done -> done.program().spec().compensatingCall != null);
+        }
         parts.scheduler.open(step);
         return step;
     }

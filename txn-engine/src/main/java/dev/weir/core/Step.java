@@ -52,6 +52,9 @@ final class Step extends Task {
 
     boolean deferred;
 
+    /** Whether it is a compensation that has no code to run, since all that its unit did stands. */
+    boolean vacant;
+
     /** How many of its compensating calls have been made. After a crash they are made again, with the same keys. */
     int undone;
 
@@ -109,6 +112,11 @@ final class Step extends Task {
     @Override
     protected boolean isSheddable() {
         return !composite.requires(unit()) && stage == Stage.FORWARD && attempts == 0;
+    }
+
+    @Override
+    protected boolean isPausable() {
+        return !vacant;
     }
 
     @Override
