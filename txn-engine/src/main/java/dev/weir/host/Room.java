@@ -41,7 +41,7 @@ public final class Room {
         load = new Load(new int[inlets], new long[inlets], new long[inlets], 0);
     }
 
-    /** Lets a parcel in if there is room. One that is larger than a cap enters alone. */
+    /** Lets a parcel in if no cap has been reached. If it had to fit as well, small ones could starve a large one. */
     public synchronized boolean tryEnter(Parcel parcel) {
         if (closed != null) {
             throw new WeirException(String.valueOf(closed.getMessage()), closed);
@@ -49,9 +49,7 @@ public final class Room {
         int inlet = parcel.inlet();
         long count = entered[inlet] - load.arrived()[inlet] + load.active()[inlet];
         long bytes = enteredBytes[inlet] - load.arrivedBytes()[inlet];
-        if ((count > 0 && count + parcel.size() > settings.maxUnfinished)
-                || (bytes > 0 && bytes + parcel.bytes() > settings.maxUndurable)
-                || isFullBeyond(parcel)) {
+        if (count >= settings.maxUnfinished || bytes >= settings.maxUndurable || isFullBeyond(parcel)) {
             return false;
         }
         entered[inlet] += parcel.size();

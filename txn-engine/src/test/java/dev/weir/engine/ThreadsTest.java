@@ -223,4 +223,15 @@ class ThreadsTest {
                     .hasMessageContaining("the most is 4 MiB");
         }
     }
+
+    @Test
+    void aBulkLargerThanTheCapDoesNotWaitForItsStreamToBeEmpty() {
+        try (Engine engine = Engine.inMemory(SUM, Options.defaults().maxUnfinished(3))) {
+            engine.pause("sum");
+            engine.submit(AMOUNTS, 1L);
+            assertThat(CompletableFuture.runAsync(() -> engine.submitAll(AMOUNTS, List.of(1L, 1L, 1L, 1L))))
+                    .succeedsWithin(SOON);
+            assertThat(engine.trySubmit(AMOUNTS, Batch.of(1L))).isEmpty();
+        }
+    }
 }
