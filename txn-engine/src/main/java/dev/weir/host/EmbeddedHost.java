@@ -149,14 +149,11 @@ public final class EmbeddedHost implements Host {
     private void shutDown(@Nullable Throwable cause) {
         WeirException why = cause == null ? null : stoppedBy(cause);
         failure = why;
-        mount.stop(
-                why != null
-                        ? why
-                        : new WeirException(
-                                "The engine is closed. Work that it had admitted resumes at the next open."));
-        if (why != null) {
-            subscribers.fail(why);
-        }
+        WeirException told = why != null
+                ? why
+                : new WeirException("The engine is closed. Work that it had admitted resumes at the next open.");
+        mount.stop(told);
+        subscribers.fail(told);
         searcher.shutdownNow();
         try (Store store = mount.store) {
             workers.close();

@@ -39,7 +39,7 @@ final class Subscribers {
         } finally {
             wakers.remove(delivery);
             WeirException why = failure;
-            if (why == null) {
+            if (why == null || delivery.isOver()) {
                 delivery.end();
             } else {
                 delivery.fail(why);
@@ -65,6 +65,7 @@ final class Subscribers {
         List.copyOf(wakers.keySet()).forEach(Delivery::close);
     }
 
+    /** Fails those that were not closed, and any that start later. */
     void fail(WeirException why) {
         failure = why;
         wakers.values().forEach(Semaphore::release);

@@ -234,4 +234,19 @@ class ThreadsTest {
             assertThat(engine.trySubmit(AMOUNTS, Batch.of(1L))).isEmpty();
         }
     }
+
+    @Test
+    void aSubscriptionThatStartsWhileTheEngineIsClosingEndsWithIt() {
+        Source<String> out = Source.of("out", String.class);
+        CountDownLatch answer = new CountDownLatch(1);
+        Engine engine = Engine.inMemory(calling(p -> p.emits(out).stands().sends((call, input) -> answer.await())));
+        Subscription early = engine.subscribe("early", out, output -> {});
+        engine.invoke(CALL, "").accepted().join();
+        CompletableFuture<Void> closed = CompletableFuture.runAsync(engine::close);
+        assertThat(early.ended()).succeedsWithin(SOON);
+        Subscription late = engine.subscribe("late", out, output -> {});
+        answer.countDown();
+        closed.join();
+        assertThat(late.ended()).failsWithin(SOON).withThrowableThat().withMessageContaining("closed");
+    }
 }
