@@ -95,6 +95,7 @@ public sealed interface Engine extends AutoCloseable permits HostedEngine {
 
     /**
      * Blocks until every admitted composite has ended, or can only wait: for a signal, an operator or a paused unit.
+     * An interrupt ends this wait, and that of {@link #advanceTo}, with a {@link WeirException}.
      */
     void awaitIdle();
 

@@ -15,6 +15,7 @@ import dev.weir.store.Store;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
@@ -188,6 +189,18 @@ public final class EmbeddedHost implements Host {
     @Override
     public void await(CompletableFuture<?> future) {
         future.handle((value, error) -> true).join();
+    }
+
+    @Override
+    public void awaitInterruptibly(CompletableFuture<?> future) {
+        try {
+            future.get();
+        } catch (ExecutionException e) {
+            // The caller finds the failure in the future.
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new WeirException("The thread was interrupted while it waited for the engine's work to settle.", e);
+        }
     }
 
     @Override

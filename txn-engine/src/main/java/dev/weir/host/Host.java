@@ -16,6 +16,11 @@ public interface Host {
     /** Blocks until the future is done. */
     void await(CompletableFuture<?> future);
 
+    /** The same for a future that may never be done, so that an interrupt must be able to end the wait. */
+    default void awaitInterruptibly(CompletableFuture<?> future) {
+        await(future);
+    }
+
     /** Blocks until the parcel has entered the {@link Room}. */
     void enter(Parcel parcel);
 

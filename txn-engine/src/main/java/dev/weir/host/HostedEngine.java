@@ -134,7 +134,7 @@ public final class HostedEngine implements Engine {
 
     @Override
     public void awaitIdle() {
-        questions.<Boolean>ask(true, (core, answer) -> core.announceWhenIdle(answer.notice(true)));
+        questions.awaitNotice(Core::announceWhenIdle);
     }
 
     @Override
@@ -229,7 +229,7 @@ public final class HostedEngine implements Engine {
     @Override
     public void advanceTo(Instant time) {
         long millis = Limits.millis(time);
-        questions.<Boolean>ask(true, (core, answer) -> core.advanceTo(millis, answer.notice(true)));
+        questions.awaitNotice((core, notice) -> core.advanceTo(millis, notice));
     }
 
     @Override

@@ -58,6 +58,15 @@ final class Questions {
 
     /** The core refuses a question by throwing before it changes anything. Any other exception is a fault, and stops it. */
     <T> T ask(boolean inOrder, BiConsumer<Core, Answer<T>> question) {
+        return ask(inOrder, question, host::await);
+    }
+
+    /** Blocks until the core, after all that was sent before, runs the notice. That may be never. */
+    void awaitNotice(BiConsumer<Core, Runnable> request) {
+        this.<Boolean>ask(true, (core, answer) -> request.accept(core, answer.notice(true)), host::awaitInterruptibly);
+    }
+
+    private <T> T ask(boolean inOrder, BiConsumer<Core, Answer<T>> question, Consumer<CompletableFuture<?>> waiting) {
         host.checkCaller();
         Answer<T> answer = new Answer<>();
         Consumer<Core> command = core -> {
@@ -72,7 +81,7 @@ final class Questions {
         } else {
             host.send(command);
         }
-        host.await(answer.future);
+        waiting.accept(answer.future);
         try {
             return answer.future.join();
         } catch (Thrown e) {

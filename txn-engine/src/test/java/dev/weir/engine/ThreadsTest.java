@@ -249,4 +249,17 @@ class ThreadsTest {
         closed.join();
         assertThat(late.ended()).failsWithin(SOON).withThrowableThat().withMessageContaining("closed");
     }
+
+    @Test
+    void aCallThatWaitsForItsOwnEngineToBeIdleIsFreedByItsTimeout() {
+        CompletableFuture<Engine> own = new CompletableFuture<>();
+        try (Engine engine = Engine.inMemory(calling(p -> p.timeout(Duration.ofMillis(300))
+                .sends((call, input) -> own.join().awaitIdle())
+                .compensatedByCall((call, input) -> {})))) {
+            own.complete(engine);
+            assertThat(engine.invoke(CALL, "").outcome().thenApply(Outcome::status))
+                    .succeedsWithin(SOON)
+                    .isEqualTo(Status.ROLLED_BACK);
+        }
+    }
 }
