@@ -21,6 +21,8 @@
     <module>test-kit</module>
     <module>table-reader</module>
     <module>examples-leaderboard</module>
+    <module>examples-assisted-living</module>
+    <module>examples-emergency</module>
     <module>cli</module>
   </modules>
 
@@ -78,6 +80,16 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>examples-assisted-living</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>examples-emergency</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>
@@ -108,6 +120,11 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.hdrhistogram</groupId>
+        <artifactId>HdrHistogram</artifactId>
+        <version>2.2.2</version>
       </dependency>
       <dependency>
         <groupId>com.cronutils</groupId>

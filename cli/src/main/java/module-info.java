@@ -4,6 +4,9 @@ module dev.weir.cli {
     requires dev.weir.checker;
     requires dev.weir.csv;
     requires dev.weir.leaderboard;
+    requires dev.weir.assistedliving;
+    requires dev.weir.emergency;
+    requires com.fasterxml.jackson.core;
     requires info.picocli;
 
     opens dev.weir.cli to

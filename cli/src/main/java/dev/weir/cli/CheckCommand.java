@@ -102,7 +102,7 @@ final class CheckCommand implements Callable<Integer> {
         return options.toArray(Checker.Option[]::new);
     }
 
-    private static String cause(IOException e) {
+    static String cause(IOException e) {
         if (e instanceof NoSuchFileException) {
             return "no such file or directory";
         }

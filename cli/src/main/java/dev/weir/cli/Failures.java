@@ -1,6 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.WeirException;
+import dev.weir.assistedliving.export.ExportException;
 import dev.weir.csv.TableException;
 import java.io.PrintWriter;
 import picocli.CommandLine;
@@ -33,7 +34,7 @@ final class Failures {
         if (Boolean.getBoolean("weir.debug")) {
             failure.printStackTrace(err);
         }
-        return failure instanceof TableException ? BAD_INPUT : FAILED;
+        return failure instanceof TableException || failure instanceof ExportException ? BAD_INPUT : FAILED;
     }
 
     static int reportLostOutput(PrintWriter err) {
@@ -53,7 +54,7 @@ final class Failures {
         return "Weir has a fault (" + failure + "); WEIR_JAVA_OPTS=-Dweir.debug=true shows where.";
     }
 
-    private static void say(PrintWriter err, String sentence) {
+    static void say(PrintWriter err, String sentence) {
         err.println("weir: " + sentence.replaceAll("\\p{Cntrl}+", " "));
     }
 }

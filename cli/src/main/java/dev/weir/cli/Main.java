@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 /** The entry point. */
 @Command(name = "weir", description = "Runs Weir's examples and tools.", synopsisSubcommandLabel = "COMMAND")
 public final class Main {
-    private static final List<String> COMMANDS = List.of("leaderboard", "check");
+    private static final List<String> COMMANDS = List.of("leaderboard", "assisted-living", "emergency", "check");
 
     /** Derby takes these only for the whole JVM, so a library must not set them; a command may. */
     private static final Map<String, String> DERBY =
@@ -65,6 +65,8 @@ public final class Main {
     private static Object command(String name) {
         return switch (name) {
             case "leaderboard" -> new LeaderboardCommand();
+            case "assisted-living" -> new AssistedLivingCommand();
+            case "emergency" -> new EmergencyCommand();
             case "check" -> new CheckCommand();
             default -> throw new IllegalArgumentException(name);
         };

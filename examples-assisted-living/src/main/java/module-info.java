@@ -1,0 +1,11 @@
+/** Glucose monitoring with alerts, waits and an admission saga, on the public API. It is no medical device. */
+module dev.weir.assistedliving {
+    requires static transitive org.jspecify;
+    requires transitive dev.weir.engine;
+    requires dev.weir.csv;
+
+    exports dev.weir.assistedliving;
+    exports dev.weir.assistedliving.export;
+
+    opens dev.weir.assistedliving;
+}
