@@ -15,6 +15,7 @@
     <module>composition-model</module>
     <module>scheduler</module>
     <module>compensation</module>
+    <module>test-databases</module>
     <module>storage</module>
     <module>txn-engine</module>
     <module>correctness-checker</module>
@@ -47,6 +48,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>compensation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>test-databases</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -110,6 +116,26 @@
         <groupId>org.apache.derby</groupId>
         <artifactId>derby</artifactId>
         <version>10.16.1.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jboss.narayana.jta</groupId>
+        <artifactId>narayana-jta</artifactId>
+        <version>7.3.4.Final</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jboss.logging</groupId>
+        <artifactId>jboss-logging</artifactId>
+        <version>3.6.3.Final</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.derby</groupId>
+        <artifactId>derbytools</artifactId>
+        <version>10.16.1.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>de.siegmar</groupId>

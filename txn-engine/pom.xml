@@ -33,5 +33,10 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>test-databases</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -2,6 +2,9 @@
 module dev.weir.storage {
     requires transitive dev.weir.model;
     requires java.sql;
+    requires narayana.jta;
+    // Narayana is an automatic module, and cannot ask for what it needs.
+    requires org.jboss.logging;
 
     exports dev.weir.codec to
             dev.weir.engine,
@@ -9,6 +12,8 @@ module dev.weir.storage {
     exports dev.weir.table to
             dev.weir.engine,
             dev.weir.testkit;
+    exports dev.weir.xa to
+            dev.weir.engine;
     exports dev.weir.store to
             dev.weir.engine,
             dev.weir.testkit;

@@ -1,5 +1,6 @@
 package dev.weir.core;
 
+import dev.weir.Database;
 import dev.weir.Refusal;
 import dev.weir.Row;
 import dev.weir.core.Step.Stage;
@@ -29,14 +30,17 @@ final class Calls {
     private final List<Attempt> ahead = new ArrayList<>();
     private final Map<Long, Running> running = new HashMap<>();
 
-    /** The SQL transactions that are decided and may not have committed yet. The unit's commit writes the row. */
-    private final Rows<String, Long> decisions;
+    /**
+     * The SQL transactions that are decided and may not have committed yet, each with the databases that it may have
+     * used, one to a line. The unit's commit writes the row.
+     */
+    private final Rows<String, String> decisions;
 
     private final Map<String, Step> finishing = new HashMap<>();
 
     Calls(Parts parts) {
         this.parts = parts;
-        decisions = SystemTable.DECISIONS.open(parts.journal.tables, String.class, Long.class);
+        decisions = SystemTable.DECISIONS.open(parts.journal.tables, String.class, String.class);
     }
 
     void start(Step step) {
@@ -164,7 +168,12 @@ final class Calls {
     void commitSql(Step step) {
         String transaction = Objects.requireNonNull(step.prepared);
         step.stage = Stage.FINISHING;
-        decisions.put(transaction, step.composite.id);
+        decisions.put(
+                transaction,
+                step.unit().programs().stream()
+                        .flatMap(program -> program.spec().databases.stream())
+                        .map(Database::name)
+                        .collect(Collectors.joining("\n")));
         finishing.put(transaction, step);
         parts.outbox.verdicts.add(new Segment.Verdict(transaction, true));
     }
@@ -180,6 +189,10 @@ final class Calls {
             }
             parts.flow.advance(step.composite);
         }
+    }
+
+    Set<String> decidedDatabases() {
+        return decisions.scan().stream().flatMap(row -> row.value().lines()).collect(Collectors.toSet());
     }
 
     Set<String> decisions() {

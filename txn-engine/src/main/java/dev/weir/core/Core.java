@@ -199,6 +199,11 @@ public final class Core {
         return parts.calls.decisions();
     }
 
+    /** The names of the databases that those transactions may have used. */
+    public Set<String> decidedDatabases() {
+        return parts.calls.decidedDatabases();
+    }
+
     /** A decided SQL transaction has committed in every database. */
     public void finished(String transaction) {
         parts.calls.finished(transaction);

@@ -88,6 +88,7 @@ public final class Settings implements Options {
     @Override
     public Options database(Database database, XADataSource source) {
         Map<Database, XADataSource> more = new HashMap<>(databases);
+        more.keySet().removeIf(bound -> bound.name().equals(database.name()));
         more.put(database, source);
         return with(copy -> copy.databases = Map.copyOf(more));
     }

@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** Makes an attempt's calls. It has exactly one result: that of {@link #run} or that of {@link #timeOut}. */
 public final class AttemptRun {
     private final Attempt attempt;
-    private final @Nullable Coordinator coordinator;
+    private final Coordinator.@Nullable Branches branches;
     private final List<@Nullable Object> results = new ArrayList<>();
     private boolean answered;
 
     /** The coordinator is null if the composition uses no database. */
     public AttemptRun(Attempt attempt, @Nullable Coordinator coordinator) {
         this.attempt = attempt;
-        this.coordinator = coordinator;
+        branches = coordinator == null ? null : coordinator.begin(attempt.name());
     }
 
     /**
@@ -31,7 +31,6 @@ public final class AttemptRun {
      * @return null if it has timed out meanwhile
      */
     public @Nullable Result run(IntConsumer starting) {
-        Coordinator.Branches branches = coordinator == null ? null : coordinator.begin(attempt.name());
         Throwable error = runJobs(branches == null ? AttemptRun::noDatabase : branches, starting);
         boolean late = !answer();
         // An interrupt that came too late to stop the call must not hit its SQL.
@@ -85,6 +84,9 @@ public final class AttemptRun {
      */
     public synchronized void timeOut(int job, Consumer<Result> report) {
         if (results.size() == job && answer()) {
+            if (branches != null) {
+                branches.cancel();
+            }
             long millis = attempt.jobs().get(job).timeout().toMillis();
             report.accept(new Result(
                     new ArrayList<>(results),

@@ -12,6 +12,12 @@ public interface Coordinator extends AutoCloseable {
 
         /** Rolls back instead of preparing. */
         void abort();
+
+        /**
+         * The call has timed out and may never return, so its locks are to be freed now. This alone is called from
+         * another thread, and must not block. {@link #abort} still follows if the call does return.
+         */
+        default void cancel() {}
     }
 
     Branches begin(String transaction);

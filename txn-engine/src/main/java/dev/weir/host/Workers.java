@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Workers {
     private static final Duration IDLE = Duration.ofSeconds(5);
+    private static final Duration LAST_PHASE_TWO = Duration.ofSeconds(5);
     private static final Retry PHASE_TWO = Retry.forever();
 
     /** Work that comes after closing is picked up again at the next open. */
@@ -121,7 +122,17 @@ final class Workers {
         pools.values().forEach(ExecutorService::shutdownNow);
         phaseTwo.shutdown();
         if (coordinator != null) {
+            awaitPhaseTwo();
             coordinator.close();
+        }
+    }
+
+    /** SQL whose second phase is cut short keeps its locks until the next open. */
+    private void awaitPhaseTwo() {
+        try {
+            phaseTwo.awaitTermination(LAST_PHASE_TWO.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 }
