@@ -3,6 +3,7 @@ package dev.weir.host;
 import dev.weir.WeirException;
 import dev.weir.engine.Output;
 import dev.weir.engine.SqlSubscriber;
+import dev.weir.xa.Loan;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -89,11 +90,18 @@ final class SqlSink<T> implements Sink<T> {
             connection.setAutoCommit(false);
             try {
                 long reached = read(connection);
-                move(connection, reached, Math.max(reached, through));
-                for (Output<T> output : outputs) {
-                    if (output.id() > reached) {
-                        subscriber.accept(connection, output);
+                long next = Math.max(reached, through);
+                move(connection, reached, next);
+                try (Loan loan = new Loan(connection)) {
+                    for (Output<T> output : outputs) {
+                        if (output.id() > reached) {
+                            subscriber.accept(loan.connection(), output);
+                        }
                     }
+                }
+                // After an error that the subscriber caught, a commit may report success and commit nothing.
+                if (read(connection) != next) {
+                    throw new SQLException("The transaction of subscriber \"" + name + "\" was rolled back under it.");
                 }
                 connection.commit();
                 position = through;
