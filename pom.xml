@@ -25,6 +25,7 @@
     <module>examples-assisted-living</module>
     <module>examples-emergency</module>
     <module>cli</module>
+    <module>manual</module>
   </modules>
 
   <properties>
