@@ -260,6 +260,7 @@
       <id>benchmarks</id>
       <modules>
         <module>benchmarks</module>
+        <module>benchmarks/peers</module>
       </modules>
     </profile>
     <!-- The formatter, Error Prone and NullAway. -Dquick leaves them out. -->

@@ -1,6 +1,6 @@
 /**
- * Whole processes, timed side by side. A workload is a subcommand of {@link dev.weir.benchmarks.Benchmarks} that makes
- * its input and lists its entrants; a system joins one as a main class that prints the workload's result.
+ * Weir beside its peers. A workload makes its input and lists its entrants. An entrant is a main class that prints its
+ * figures and its result; any of them can also be started by hand, under a profiler.
  */
 @NullMarked
 package dev.weir.benchmarks;

@@ -30,6 +30,9 @@ class LauncherTest {
         source = Files.createDirectories(project.resolve("cli/src/main")).resolve("code");
         Files.writeString(source, "first\n");
         script(project.resolve("weir"), Files.readString(Path.of("../weir")));
+        Path flags = Path.of("src/main/launcher/jvm.flags");
+        Files.createDirectories(project.resolve("cli").resolve(flags.getParent()));
+        Files.copy(flags, project.resolve("cli").resolve(flags));
         Files.createSymbolicLink(directory.resolve("link"), Path.of("a project/weir"));
         Path bin = Files.createDirectories(directory.resolve("jdk/bin"));
         script(bin.resolve("mvn"), """

@@ -1,4 +1,4 @@
-package dev.weir.benchmarks;
+package dev.weir.benchmarks.leaderboard;
 
 import dev.weir.leaderboard.Ballot;
 import dev.weir.leaderboard.Score;

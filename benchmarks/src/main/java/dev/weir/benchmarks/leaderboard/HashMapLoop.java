@@ -1,4 +1,4 @@
-package dev.weir.benchmarks;
+package dev.weir.benchmarks.leaderboard;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,13 +32,17 @@ public final class HashMapLoop {
 
     /** Takes a file and the number of contestants. */
     public static void main(String[] args) {
-        HashMapLoop loop = new HashMapLoop(Integer.parseInt(args[1]));
-        try (BallotReader reader = BallotReader.open(Path.of(args[0]))) {
+        System.out.println(play(Path.of(args[0]), Integer.parseInt(args[1])).toJson());
+    }
+
+    static Result play(Path file, int contestants) {
+        HashMapLoop loop = new HashMapLoop(contestants);
+        try (BallotReader reader = BallotReader.open(file)) {
             while (reader.next()) {
                 loop.vote(reader.ballot());
             }
         }
-        System.out.println(new Result(loop.ballots, loop.board(), loop.trending, loop.eliminated).toJson());
+        return new Result(loop.ballots, loop.board(), loop.trending, loop.eliminated);
     }
 
     void vote(Ballot ballot) {

@@ -1,0 +1,53 @@
+package dev.weir.benchmarks.calls;
+
+import dev.weir.Order;
+import dev.weir.benchmarks.harness.Check;
+import dev.weir.benchmarks.harness.Entrant;
+import dev.weir.benchmarks.harness.Figure;
+import dev.weir.benchmarks.harness.Main;
+import dev.weir.benchmarks.harness.Panel;
+import dev.weir.benchmarks.harness.Plan;
+import dev.weir.benchmarks.harness.Setting;
+import dev.weir.benchmarks.harness.Target;
+import java.util.List;
+import java.util.Locale;
+
+/** One slow call under each batch order. */
+public final class CallsWorkload {
+    private CallsWorkload() {}
+
+    public static Plan plan(Setting setting) {
+        Entrant batch = entrant(Order.BATCH, setting.sized(20), setting.sized(120));
+        Entrant key = entrant(Order.KEY, setting.sized(6_000), setting.sized(10_000));
+        Entrant none = entrant(Order.NONE, setting.sized(6_000), setting.sized(10_000));
+        List<Entrant> entrants = List.of(batch, key, none);
+        String method = String.format(
+                Locale.ROOT,
+                "Each batch makes one call of %d ms and stores its answer, with %d workers and %,d keys drawn at random."
+                        + " The answers are checked, and so is the order that the unit promises.",
+                CallsRun.MILLIS,
+                CallsRun.WORKERS,
+                CallsRun.KEYS);
+        Figure serial = batch.figure(CallsRun.RATE);
+        List<Target> targets = List.of(
+                Target.atLeast(40, "Calls in `KEY` order, to `BATCH`", key.figure(CallsRun.RATE), serial),
+                Target.atLeast(40, "Calls in `NONE` order, to `BATCH`", none.figure(CallsRun.RATE), serial));
+        return new Plan(
+                "calls",
+                method,
+                Plan.Input.NONE,
+                entrants,
+                targets,
+                List.of(Panel.of("A slow call", CallsRun.RATE, entrants)));
+    }
+
+    private static Entrant entrant(Order order, int warmUp, int batches) {
+        return Entrant.of(
+                        "weir-" + order.name().toLowerCase(Locale.ROOT),
+                        "Weir, " + order + " order",
+                        Main.of(CallsRun.class, order, warmUp, batches),
+                        Check.equalTo(() -> CallsRun.reference(warmUp + batches)))
+                .surviving("each attempt and each answer")
+                .differing(String.format(Locale.ROOT, "%,d batches, after %,d to warm up", batches, warmUp));
+    }
+}

@@ -1,0 +1,47 @@
+package dev.weir.benchmarks.ledger;
+
+import dev.weir.benchmarks.harness.Check;
+import dev.weir.benchmarks.harness.Entrant;
+import dev.weir.benchmarks.harness.Main;
+import dev.weir.benchmarks.harness.Panel;
+import dev.weir.benchmarks.harness.Plan;
+import dev.weir.benchmarks.harness.Setting;
+import dev.weir.benchmarks.harness.Target;
+import java.util.List;
+import java.util.Locale;
+
+/** The ledger beside its own plain loop. */
+public final class LedgerWorkload {
+    private LedgerWorkload() {}
+
+    public static Plan plan(Setting setting) {
+        int accounts = setting.sized(1_000_000);
+        int warmUp = setting.sized(1_000_000);
+        int transfers = setting.sized(3_000_000);
+        Check check = Check.equalTo(Check.once(() -> LedgerRun.reference(accounts, warmUp, transfers)));
+        Entrant loop = Entrant.of(
+                "loop", "HashMap loop", Main.of(LedgerRun.class, "loop", accounts, warmUp, transfers), check);
+        Entrant weir = Entrant.of("weir", "Weir", Main.of(LedgerRun.class, "weir", accounts, warmUp, transfers), check)
+                .surviving("every acknowledged request");
+        List<Entrant> entrants = List.of(loop, weir);
+        String method = String.format(
+                Locale.ROOT,
+                "%,d transfers, after %,d to warm up, between %,d accounts with string keys and record values. Accounts"
+                        + " are chosen by Zipf's law, a tenth of the transfers are refused, and %d balance queries follow"
+                        + " each thousand. Making the requests is timed too. Refusals, answers and final rows must equal"
+                        + " the loop's.",
+                transfers,
+                warmUp,
+                accounts,
+                LedgerRun.QUERIES_TO_A_BULK);
+        Target target = Target.atLeast(
+                0.4, "Ledger, steady, to its `HashMap` loop", weir.figure(LedgerRun.RATE), loop.figure(LedgerRun.RATE));
+        return new Plan(
+                "ledger",
+                method,
+                Plan.Input.NONE,
+                entrants,
+                List.of(target),
+                List.of(Panel.of("Ledger", LedgerRun.RATE, entrants)));
+    }
+}

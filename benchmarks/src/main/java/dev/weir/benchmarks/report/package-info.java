@@ -1,0 +1,5 @@
+/** The table and the chart. */
+@NullMarked
+package dev.weir.benchmarks.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,64 @@
+package dev.weir.benchmarks.saga;
+
+import dev.weir.Composition;
+import dev.weir.Order;
+import dev.weir.Program;
+import dev.weir.Refusal;
+import dev.weir.Source;
+import dev.weir.benchmarks.harness.Bulks;
+import dev.weir.benchmarks.harness.Figures;
+import dev.weir.engine.Engine;
+import java.nio.file.Path;
+
+/** The saga on Weir. Arguments: sagas to warm up with, sagas. */
+public final class WeirSaga {
+    private static final Source<Integer> ORDERS = Source.of("orders", Integer.class);
+    private static final Program<Integer> RESERVE = Program.of("reserve", Integer.class);
+    private static final Program<Integer> CHARGE = Program.of("charge", Integer.class);
+    private static final Program<Integer> SHIP = Program.of("ship", Integer.class);
+
+    private WeirSaga() {}
+
+    public static void main(String[] args) {
+        int warmUp = Integer.parseInt(args[0]);
+        int sagas = Integer.parseInt(args[1]);
+        Shop shop = new Shop(warmUp + sagas);
+        try (Engine engine = Engine.open(composition(shop), Path.of("saga"))) {
+            Bulks.submit(engine, ORDERS, 0, warmUp, order -> order);
+            long began = System.nanoTime();
+            Bulks.submit(engine, ORDERS, warmUp, warmUp + sagas, order -> order);
+            Figures.printRate(Shop.RATE, sagas, began);
+        }
+        System.out.println(shop.result());
+    }
+
+    // spotless:off
+    private static Composition composition(Shop shop) {
+        return Composition.builder("shop")
+            .stream(ORDERS, RESERVE)
+            .program(RESERVE, p -> p.triggers(CHARGE)
+                .calls((call, order) -> {
+                    shop.reserve(order);
+                    return order;
+                })
+                .then((tx, order, reserved) -> tx.trigger(CHARGE, order))
+                .compensatedByCall((call, order) -> shop.release(order)))
+            .program(CHARGE, p -> p.triggers(SHIP)
+                .calls((call, order) -> {
+                    shop.charge(order);
+                    return order;
+                })
+                .then((tx, order, charged) -> tx.trigger(SHIP, order))
+                .compensatedByCall((call, order) -> shop.refund(order)))
+            .program(SHIP, p -> p.stands().sends((call, order) -> {
+                if (!shop.ship(order)) {
+                    throw new Refusal("no courier");
+                }
+            }))
+            .unit("reserve", u -> u.programs(RESERVE).order(Order.NONE).workers(SagaWorkload.WORKERS))
+            .unit("charge", u -> u.programs(CHARGE).order(Order.NONE).workers(SagaWorkload.WORKERS))
+            .unit("ship", u -> u.programs(SHIP).order(Order.NONE).workers(SagaWorkload.WORKERS))
+            .build();
+    }
+    // spotless:on
+}
