@@ -30,6 +30,13 @@ public final class EmbeddedHost implements Host {
 
     private static final Duration UNBOUNDED = Duration.ofDays(365);
 
+    /** While the heap is full any allocation may fail, and whoever is not told of the stop waits for ever. */
+    private static final int TRIES_TO_STOP = 20;
+
+    /** A collector may hand out nothing smaller than a region, which grows with the heap. */
+    private static final int RESERVE_BYTES =
+            (int) Math.min(32 << 20, Math.max(2 << 20, Runtime.getRuntime().maxMemory() / 1024));
+
     private final Mount mount;
     private final Completions completions;
     private final Inbox inbox = new Inbox();
@@ -42,6 +49,9 @@ public final class EmbeddedHost implements Host {
     private volatile boolean closing;
     private volatile @Nullable Throwable searchFailure;
     private volatile @Nullable WeirException failure;
+
+    @SuppressWarnings("UnusedVariable") // It is let go of to make room for stopping when the heap is full.
+    private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
     public static Engine start(Composition composition, Supplier<Store> opener, Options options) {
         Graph graph = (Graph) composition;
@@ -118,8 +128,21 @@ public final class EmbeddedHost implements Host {
             // A broken invariant: whatever is in the open segment must never be written.
             stoppedBy = e;
         }
-        committer.close();
-        shutDown(stoppedBy != null ? stoppedBy : committer.failure() != null ? committer.failure() : searchFailure);
+        reserve = null;
+        for (int tries = 1; ; tries++) {
+            try {
+                committer.close();
+                shutDown(
+                        stoppedBy != null
+                                ? stoppedBy
+                                : committer.failure() != null ? committer.failure() : searchFailure);
+                return;
+            } catch (OutOfMemoryError e) {
+                if (tries == TRIES_TO_STOP) {
+                    throw e;
+                }
+            }
+        }
     }
 
     private boolean isSound() {

@@ -1,6 +1,7 @@
 package dev.weir.host;
 
 import dev.weir.WeirException;
+import java.util.Iterator;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -45,8 +46,11 @@ public final class Promises {
 
     void failAll(WeirException why) {
         stopped = why;
-        for (CompletableFuture<?> future : owed) {
-            keep(future, () -> future.completeExceptionally(why));
+        for (Iterator<CompletableFuture<?>> futures = owed.iterator(); futures.hasNext(); ) {
+            CompletableFuture<?> future = futures.next();
+            // In this order it is still owed if there is no memory to hand it over.
+            completions.execute(() -> future.completeExceptionally(why));
+            futures.remove();
         }
     }
 }
