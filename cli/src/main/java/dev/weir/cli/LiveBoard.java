@@ -38,7 +38,10 @@ final class LiveBoard implements Supplier<List<String>> {
         long played = result.total() - ballotsBefore;
         double seconds = (System.nanoTime() - began) / 1e9;
         lines.add(text.labelled(
-                "Playing", progress(result) + format("%,d votes at %,.0f a second", played, played / seconds)));
+                "Playing",
+                progress(result)
+                        + format(
+                                "%,d %s at %,.0f a second", played, played == 1 ? "vote" : "votes", played / seconds)));
         return lines.subList(Math.max(0, lines.size() - terminal.rows() + 1), lines.size());
     }
 
