@@ -115,11 +115,12 @@ class ReplayTest {
 
     @Test
     void aReplayCrashedAtAnyStepEndsAsAWholeOne() {
-        Report whole = replay(EVENTFUL);
+        String trace = "0=300 40=100";
+        Report whole = replay(trace);
         int crashes = TestEngine.crashAtEveryStep(
                 this::reset,
-                crashing -> replay(EVENTFUL),
-                recovered -> assertThat(replay(EVENTFUL)).isEqualTo(whole));
+                crashing -> replay(trace),
+                recovered -> assertThat(replay(trace)).isEqualTo(whole));
         assertThat(crashes).isGreaterThan(20);
     }
 

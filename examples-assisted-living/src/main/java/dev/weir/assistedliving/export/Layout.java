@@ -27,11 +27,13 @@ record Layout(String levelName, List<Entry> entries) {
     private static final Column TIMESTAMP = startingWith("timestamp");
     private static final Column EVENT_TYPE = Column.named("event type");
     private static final Column GLUCOSE_VALUE = startingWith("glucose value");
+    private static final Pattern OTHER_EVENT = Pattern.compile("(?i)(?!egv$)[a-z ]+");
     private static final Header DEXCOM = Header.of(TIMESTAMP, EVENT_TYPE, GLUCOSE_VALUE);
 
     private static final Column DEVICE_TIMESTAMP = Column.named("device timestamp");
     private static final Column RECORD_TYPE = Column.named("record type");
     private static final Column HISTORIC_GLUCOSE = startingWith("historic glucose");
+    private static final Pattern OTHER_RECORD = Pattern.compile("[1-9]\\d*");
     private static final Header LIBRE_VIEW = Header.of(DEVICE_TIMESTAMP, RECORD_TYPE, HISTORIC_GLUCOSE);
 
     private static final Column TIME = Column.matching("of times", TIME_WORD.asPredicate());
@@ -43,6 +45,9 @@ record Layout(String levelName, List<Entry> entries) {
     private static final Column DAY = Column.named("date");
     private static final Column CLOCK = Column.named("time");
     private static final Header DAY_AND_CLOCK = Header.of(DAY, CLOCK, LEVEL);
+
+    private static final Header WITH_UNIT =
+            Header.of(Column.matching("with a unit", name -> Unit.namedIn(name).isPresent() && !Level.isOne(name)));
 
     /** Fits no header, but the first row of a file that has none to go by. */
     private static final Header FIRST_READING = Header.of(
@@ -62,22 +67,25 @@ record Layout(String levelName, List<Entry> entries) {
                 return ofAnyNames(file, source).orElseThrow();
             }
             if (table.header() == DEXCOM) {
-                return byName(table, source, List.of(TIMESTAMP), GLUCOSE_VALUE, only(table, EVENT_TYPE, "egv"));
+                return byName(table, source, List.of(TIMESTAMP), GLUCOSE_VALUE, except(table, EVENT_TYPE, OTHER_EVENT));
             }
             if (table.header() == LIBRE_VIEW) {
                 return byName(
-                        table, source, List.of(DEVICE_TIMESTAMP), HISTORIC_GLUCOSE, only(table, RECORD_TYPE, "0"));
+                        table,
+                        source,
+                        List.of(DEVICE_TIMESTAMP),
+                        HISTORIC_GLUCOSE,
+                        except(table, RECORD_TYPE, OTHER_RECORD));
             }
             return byName(
                     table, source, table.header() == PLAIN ? List.of(TIME) : List.of(DAY, CLOCK), LEVEL, () -> true);
         }
     }
 
-    /** Keeps rows of one type, and those of no type, which are damaged and will be reported if they cannot be read. */
-    private static BooleanSupplier only(TableReader table, Column column, String type) {
-        int place = table.indexOf(column);
-        return () ->
-                table.text(place).equalsIgnoreCase(type) || table.text(place).isEmpty();
+    /** Passes over the rows of other types. One whose type is damaged is kept, so that it is read or reported. */
+    private static BooleanSupplier except(TableReader table, Column type, Pattern other) {
+        int place = table.indexOf(type);
+        return () -> !other.matcher(table.text(place)).matches();
     }
 
     private static Layout byName(
@@ -101,9 +109,9 @@ record Layout(String levelName, List<Entry> entries) {
                         .isPresent();
     }
 
-    /** Starts at the first line or, if that is a title, at the first reading. */
+    /** Starts at the first line or, if that is a title, at the line that names a unit, or else at the first reading. */
     private static Optional<Layout> ofAnyNames(byte[] file, String source) {
-        return Stream.of(Header.of(), FIRST_READING)
+        return Stream.of(Header.of(), WITH_UNIT, FIRST_READING)
                 .flatMap(header -> openTwoColumns(file, source, header).stream())
                 .map(table -> byContent(table, source))
                 .filter(layout -> layout.entries.stream().anyMatch(Layout::isTimed))

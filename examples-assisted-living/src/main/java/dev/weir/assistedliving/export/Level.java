@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 /** Reads the cell that holds a glucose level. */
 final class Level {
     /** No level reaches the thousands, so a comma is always a decimal mark. */
-    private static final Pattern NUMBER = Pattern.compile("\\+?(\\d{1,4}(?:[.,]\\d{0,30})?)\\h*(mg/dl|mmol/l)?");
+    private static final Pattern NUMBER =
+            Pattern.compile("\\+?(\\d{1,4}(?:[.,]\\d{0,30})?(?:e[-+]?0?[0-2])?)\\h*(mg/dl|mmol/l)?");
 
     /** What stands for a level off the sensor's scale, in mg/dL whatever the file's unit. */
     private static final Map<String, BigDecimal> OFF_SCALE =

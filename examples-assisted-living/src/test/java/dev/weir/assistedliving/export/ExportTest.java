@@ -76,6 +76,25 @@ class ExportTest {
     }
 
     @Test
+    void aUnitIsFoundBelowATitleWhateverTheColumnsAreCalled() {
+        Export export = read("Export\nZeit;Zucker (mmol/L)\ngestern;5\n2025-01-13 21:05;5,5E+00");
+        assertThat(samples(export)).containsExactly("2025-01-13T21:05:00Z 99");
+        assertThat(export.skipped()).singleElement().asString().contains("line 3");
+    }
+
+    @Test
+    void aRowWithADamagedTypeIsNotLostInSilence() {
+        Export export = read("""
+                Device Timestamp,Record Type,Historic Glucose mg/dL
+                2025-01-13 21:00,O,99
+                2025-01-13 21:05
+                2025-01-13 21:10,1,
+                """);
+        assertThat(samples(export)).containsExactly("2025-01-13T21:00:00Z 99");
+        assertThat(export.skipped()).singleElement().asString().contains("line 3");
+    }
+
+    @Test
     void ofTwoReadingsAtOneTimeTheFirstInTheFileCounts() {
         assertThat(samples(read("time,mg/dL\n2025-01-13 10:05,300\n2025-01-13 10:00,90\n2025-01-13 10:05,100")))
                 .containsExactly("2025-01-13T10:00:00Z 90", "2025-01-13T10:05:00Z 300");
