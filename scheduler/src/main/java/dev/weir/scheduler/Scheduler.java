@@ -135,6 +135,17 @@ public final class Scheduler {
         return null;
     }
 
+    /** Whether a task that cannot be shed is queued, and has the capacity to start now. */
+    public boolean canStartRequired() {
+        for (WorkQueue queue : queues) {
+            Task head = queue.peek(now);
+            if (head != null && !head.isSheddable()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Takes a task out of wherever it waits. */
     public void take(Task task) {
         put(task, State.TAKEN);

@@ -82,13 +82,13 @@ public final class Core {
         Task victim = parts.scheduler.nextToShed();
         if (victim != null) {
             parts.flow.shed((Step) victim);
-            return true;
         }
-        Task next = parts.scheduler.next();
+        // A flood can keep the core shedding for as long as it lasts, so required work takes turns with that.
+        Task next = victim == null || parts.scheduler.canStartRequired() ? parts.scheduler.next() : null;
         if (next != null) {
             parts.flow.dispatch((Step) next);
         }
-        return next != null;
+        return victim != null || next != null;
     }
 
     /** In how many milliseconds time alone will give it something to do, or {@code Long.MAX_VALUE} for never. */
