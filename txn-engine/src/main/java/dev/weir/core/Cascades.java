@@ -7,6 +7,7 @@ import dev.weir.compensation.RollbackPlan;
 import dev.weir.core.Archive.Ended;
 import dev.weir.core.Ending.Result;
 import dev.weir.core.Rollback.Cause;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -68,12 +69,18 @@ final class Cascades {
 
     /** Finds the readers of a composite that is rolling back whatever they are. One that cannot be undone will park. */
     void trace(Composite composite) {
-        parts.searches.find(composite.id, archived -> {
+        search(composite.id, composite.id, archived -> {
             Rollbacks.rollback(composite).tracing = false;
             parts.composites.touch(composite);
             SortedSet<Long> members = members(composite.id, archived);
             members.removeIf(
                     id -> commits(id, archived).stream().anyMatch(commit -> !parts.schema.hasUnit(commit.unitCode())));
+            if (members.stream().anyMatch(this::mayHaveLostReaders)) {
+                Logs.ENGINE.log(
+                        Level.WARNING,
+                        "The cascade of composite " + composite.id
+                                + " reaches beyond the horizon. Readers that ended there are not rolled back.");
+            }
             takeIn(composite, members, archived);
         });
     }
@@ -83,8 +90,20 @@ final class Cascades {
         if (live != null && (!live.read || live.rollback != null)) {
             then.accept(Map.of());
         } else {
-            parts.searches.find(id, then);
+            search(id, id, then);
         }
+    }
+
+    /** A reader may be older than the victim, and its own readers may have ended before the victim began. */
+    private void search(long victim, long from, Consumer<Map<Long, Ended>> then) {
+        parts.searches.find(victim, from, archived -> {
+            long oldest = members(victim, archived).first();
+            if (oldest < from) {
+                search(victim, oldest, then);
+            } else {
+                then.accept(archived);
+            }
+        });
     }
 
     private static boolean isRolledBack(@Nullable Ended ended) {
@@ -116,8 +135,7 @@ final class Cascades {
 
     private @Nullable WeirException refusal(long victim, SortedSet<Long> members, Map<Long, Ended> archived) {
         boolean known = parts.composites.get(victim) != null || archived.containsKey(victim);
-        boolean readersLost = parts.graph.cascades() && parts.composites.get(victim) == null;
-        if (victim > 0 && victim <= parts.horizon.position() && (!known || readersLost)) {
+        if (victim > 0 && victim <= parts.horizon.position() && !known) {
             return refusal(victim, "it lies beyond the horizon");
         }
         if (!known) {
@@ -137,7 +155,16 @@ final class Cascades {
         return new WeirException("Composite " + id + " cannot be rolled back: " + clause + ".");
     }
 
+    /** Whether readers of what a composite wrote may have ended beyond the horizon, where no search finds them. */
+    private boolean mayHaveLostReaders(long id) {
+        Composite live = parts.composites.get(id);
+        return parts.graph.cascades() && id <= parts.horizon.position() && (live == null || live.read);
+    }
+
     private @Nullable String obstacle(long id, Map<Long, Ended> archived) {
+        if (mayHaveLostReaders(id)) {
+            return "it lies beyond the horizon";
+        }
         Composite live = parts.composites.get(id);
         if (live != null) {
             for (Step step : live.steps()) {

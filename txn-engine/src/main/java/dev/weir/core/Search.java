@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  * shows it the entries in its range, off the core's thread, and then hands it to {@link Core#searched}.
  */
 public final class Search {
-    final long id;
+    final Searches.Question question;
 
     /** Filled by the host's thread. */
     final Map<Long, Ended> archived = new HashMap<>();
@@ -25,27 +25,27 @@ public final class Search {
     private final boolean cascades;
     private final long horizon;
 
-    Search(long id, boolean cascades, long horizon) {
-        this.id = id;
+    Search(Searches.Question question, boolean cascades, long horizon) {
+        this.question = question;
         this.cascades = cascades;
         this.horizon = horizon;
     }
 
     public long from() {
-        return Math.max(id, horizon + 1);
+        return Math.max(question.from(), horizon + 1);
     }
 
     public long oldestAtMost() {
-        return cascades ? Long.MAX_VALUE : id;
+        return cascades ? Long.MAX_VALUE : question.id();
     }
 
     public void show(Entry entry) {
-        Archive.read(entry, other -> cascades || other == id, ended -> keep(archived, ended));
+        Archive.read(entry, other -> cascades || other == question.id(), ended -> keep(archived, ended));
     }
 
     /** A record with no reads matters only if it is the victim's, or replaces one that was kept. */
     void keep(Map<Long, Ended> found, Ended ended) {
-        if (ended.id() == id
+        if (ended.id() == question.id()
                 || found.containsKey(ended.id())
                 || Commit.readAll(ended.id(), ended.commits()).stream()
                         .anyMatch(commit -> !commit.readFrom().isEmpty())) {

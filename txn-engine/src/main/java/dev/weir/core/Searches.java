@@ -10,10 +10,13 @@ import java.util.function.Consumer;
  * here until the answer comes, so nothing falls between the two.
  */
 final class Searches {
+    /** The composite that is looked for, and the position from which on the archive is read. */
+    record Question(long id, long from) {}
+
     private final Outbox outbox;
     private final Horizon horizon;
     private final boolean cascades;
-    private final Map<Long, Search> pending = new LinkedHashMap<>();
+    private final Map<Question, Search> pending = new LinkedHashMap<>();
 
     Searches(Parts parts) {
         outbox = parts.outbox;
@@ -21,9 +24,9 @@ final class Searches {
         cascades = parts.graph.cascades();
     }
 
-    void find(long id, Consumer<Map<Long, Ended>> asker) {
-        Search search = pending.computeIfAbsent(id, absent -> {
-            Search started = new Search(id, cascades, horizon.position());
+    void find(long id, long from, Consumer<Map<Long, Ended>> asker) {
+        Search search = pending.computeIfAbsent(new Question(id, from), question -> {
+            Search started = new Search(question, cascades, horizon.position());
             outbox.searches.add(started);
             return started;
         });
@@ -36,8 +39,11 @@ final class Searches {
         }
         if (cascades) {
             pending.values().forEach(search -> search.recent.add(ended));
-        } else if (pending.containsKey(ended.id())) {
-            pending.get(ended.id()).recent.add(ended);
+            return;
+        }
+        Search search = pending.get(new Question(ended.id(), ended.id()));
+        if (search != null) {
+            search.recent.add(ended);
         }
     }
 
@@ -48,7 +54,7 @@ final class Searches {
             search.recent.clear();
             search.askers.get(i).accept(search.archived);
         }
-        pending.remove(search.id);
+        pending.remove(search.question);
     }
 
     boolean arePending() {
