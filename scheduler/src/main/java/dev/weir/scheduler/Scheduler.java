@@ -89,6 +89,11 @@ public final class Scheduler {
         }
     }
 
+    /** Whether batch order lets a task commit now. */
+    public boolean isInTurn(Task task) {
+        return !task.isOrdered() || batchOrder.admits(task);
+    }
+
     private WorkQueue queueOf(Task task) {
         boolean limited = task.unit.spec().millisPerAttempt > 0 && task.isOrdered() && task.unit.caller() == null;
         if (!limited && !task.needsWorker()) {

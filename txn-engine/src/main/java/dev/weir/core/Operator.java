@@ -49,12 +49,10 @@ public final class Operator {
     }
 
     public void resolve(long id, String note) {
-        List<Step> steps = parkedSteps(id).stream()
-                .filter(step -> step.stage != Step.Stage.COMPENSATION || parts.rollbacks.isNext(step))
-                .toList();
+        List<Step> steps = parkedSteps(id).stream().filter(this::isInTurn).toList();
         if (steps.isEmpty()) {
-            throw new WeirException(
-                    "Composite " + id + " cannot be resolved yet: others in its cascade must go first.");
+            throw new WeirException("Composite " + id
+                    + " cannot be resolved yet: earlier batches, or others in its cascade, must go first.");
         }
         for (Step step : steps) {
             if (parts.recorder != null) {
@@ -62,6 +60,11 @@ public final class Operator {
             }
             parts.flow.resolve(step);
         }
+    }
+
+    /** A step can be parked ahead of its turn: a pure call that ran ahead, or a compensation that readers overtook. */
+    private boolean isInTurn(Step step) {
+        return step.stage == Step.Stage.COMPENSATION ? parts.rollbacks.isNext(step) : parts.scheduler.isInTurn(step);
     }
 
     private List<Step> parkedSteps(long id) {
