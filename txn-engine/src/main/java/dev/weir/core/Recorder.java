@@ -35,6 +35,9 @@ final class Recorder {
     private final Journal journal;
     private final ByteArrayOutputStream lines = new ByteArrayOutputStream();
 
+    /** Making one costs more than packing a small segment. Its cleaner frees it with the core. */
+    private final Deflater deflater = new Deflater(Deflater.BEST_SPEED);
+
     Recorder(Graph graph, Journal journal, Facts facts, String storeId) {
         this.graph = graph;
         this.journal = journal;
@@ -176,13 +179,12 @@ final class Recorder {
             json.writeStringField("event", "durable");
         });
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        Deflater deflater = new Deflater(Deflater.BEST_SPEED);
         try (DeflaterOutputStream out = new DeflaterOutputStream(packed, deflater, DEFLATE_BUFFER_BYTES)) {
             lines.writeTo(out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
-            deflater.end();
+            deflater.reset();
         }
         lines.reset();
         return new Entry(Log.HISTORY, position, 0, packed.toByteArray());
