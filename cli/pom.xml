@@ -30,6 +30,10 @@
       <artifactId>correctness-checker</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>test-kit</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -21,5 +21,10 @@
       <groupId>dev.weir</groupId>
       <artifactId>correctness-checker</artifactId>
     </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik-api</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

@@ -7,6 +7,7 @@ module dev.weir.cli {
     requires dev.weir.assistedliving;
     requires dev.weir.emergency;
     requires com.fasterxml.jackson.core;
+    requires dev.weir.testkit;
     requires info.picocli;
 
     opens dev.weir.cli to

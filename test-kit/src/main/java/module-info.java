@@ -3,6 +3,12 @@ module dev.weir.testkit {
     requires transitive dev.weir.engine;
     requires dev.weir.checker;
     requires dev.weir.storage;
+    requires com.fasterxml.jackson.core;
+    requires java.logging;
+    requires static net.jqwik.api;
 
     exports dev.weir.testkit;
+
+    opens dev.weir.testkit.sim to
+            dev.weir.storage;
 }

@@ -3,6 +3,7 @@ package dev.weir.testkit;
 import dev.weir.core.Attempt;
 import dev.weir.testkit.host.Act;
 import dev.weir.testkit.host.Pace;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -61,6 +62,11 @@ final class SteadyPace implements Pace {
     @Override
     public boolean overtakes() {
         return false;
+    }
+
+    @Override
+    public long patience() {
+        return Duration.ofDays(3650).toMillis();
     }
 
     @Override

@@ -114,6 +114,10 @@ public final class TestEngine {
         engine().resume(unit);
     }
 
+    void releaseAll() {
+        List.copyOf(held).forEach(this::release);
+    }
+
     /**
      * Has the unit's calls, forward and backward, run this long after they start. One that reaches its timeout fails
      * then, and still runs afterward, as a request that was slow in the network would.

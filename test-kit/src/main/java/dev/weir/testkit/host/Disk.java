@@ -18,6 +18,7 @@ public final class Disk implements Store {
     private final ByteArrayOutputStream history = new ByteArrayOutputStream();
     private final Set<Log> trimmedLogs = EnumSet.noneOf(Log.class);
     private boolean failing;
+    private boolean hasFailed;
     private boolean failsAfterWriting;
 
     /** Has the next append fail. As with a commit whose reply is lost, it may be durable all the same. */
@@ -26,8 +27,10 @@ public final class Disk implements Store {
         failsAfterWriting = afterWriting;
     }
 
-    public void repair() {
+    /** Says whether an append has failed. */
+    public boolean repair() {
         failing = false;
+        return hasFailed;
     }
 
     /** The lines of every durable event. */
@@ -50,6 +53,7 @@ public final class Disk implements Store {
             }
         }
         if (failing) {
+            hasFailed = true;
             throw new Failed();
         }
     }

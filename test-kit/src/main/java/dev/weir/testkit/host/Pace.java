@@ -23,6 +23,9 @@ public interface Pace {
     /** Whether a command goes past a bulk submission that was sent before it. */
     boolean overtakes();
 
+    /** How long a caller may be blocked before that counts as for ever. */
+    long patience();
+
     /** Whether the process dies instead of taking this step. */
     boolean crashesBefore(Act act);
 }

@@ -16,7 +16,6 @@ import dev.weir.host.Host;
 import dev.weir.host.HostedEngine;
 import dev.weir.host.Mount;
 import dev.weir.store.Log;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -38,7 +37,12 @@ public final class SimulatedHost implements Host {
     /** A wait that takes more steps than this is taken for one that never ends. */
     private static final int MOST_STEPS = 5_000_000;
 
-    private static final long LONGEST_WAIT_MILLIS = Duration.ofDays(3650).toMillis();
+    /** A caller would be blocked for longer than its patience. */
+    public static final class Stuck extends AssertionError {
+        Stuck(String what) {
+            super("This would wait for ever for " + what + ". Is a unit held, or a composite parked?");
+        }
+    }
 
     private record Command(int batches, Consumer<Core> action) {}
 
@@ -275,12 +279,11 @@ public final class SimulatedHost implements Host {
     }
 
     private void runUntil(BooleanSupplier done, String what) {
-        long until = machine.elapsed() + LONGEST_WAIT_MILLIS;
+        long until = machine.elapsed() + machine.pace.patience();
         for (int steps = 0; !done.getAsBoolean(); steps++) {
             checkProgress(steps);
             if (!step(until) && stopped == null) {
-                throw new AssertionError(
-                        "This would wait for ever for " + what + ". Is a unit held, or a composite parked?");
+                throw new Stuck(what);
             }
         }
     }

@@ -1,0 +1,99 @@
+package dev.weir.testkit.sim;
+
+import dev.weir.Program;
+import dev.weir.checker.Checker;
+import dev.weir.checker.Rule;
+import dev.weir.checker.Verdict;
+import dev.weir.checker.Violation;
+import dev.weir.store.Log;
+import dev.weir.testkit.host.Machine;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** All that is known of a finished run, for the properties to be checked against. */
+final class Evidence {
+    final Case drawn;
+    final Diary diary;
+    final World world;
+    final Clients clients;
+    final Receipts receipts;
+    final Machine machine;
+    final Remains remains;
+
+    /** The deeds that the engine has kept, in the order that they ran. */
+    final List<Deed> kept;
+
+    final Map<Deed.Cause, Deed> done = new HashMap<>();
+    final Map<Deed.Cause, Deed> undone = new HashMap<>();
+
+    /** Empty if the store does not record. */
+    final Map<Long, Fate> fates;
+
+    Evidence(Case drawn, Diary diary, World world, Clients clients, Machine machine, Remains remains) {
+        this.drawn = drawn;
+        this.diary = diary;
+        this.world = world;
+        this.clients = clients;
+        this.receipts = clients.receipts;
+        this.machine = machine;
+        this.remains = remains;
+        kept = remains.ledger().stream().map(diary.deeds::get).toList();
+        fates = Fate.read(machine.disk.history());
+    }
+
+    void judge() {
+        if (isRecorded()) {
+            Verdict verdict = remains.parked().isEmpty() ? machine.check(Checker.Option.FINISHED) : machine.check();
+            Violated.Property.HISTORY_IS_CORRECT.require(
+                    verdict.violations().stream().allMatch(this::liesBeyondTheHorizon), "The checker says", verdict);
+        }
+        for (Deed deed : kept) {
+            Violated.Property.TABLES_MATCH_COMMITS.require(
+                    deed.returned, "A write of a program that threw was kept", deed);
+            Deed twin = (deed.forward ? done : undone).put(deed.cause(), deed);
+            (deed.forward ? Violated.Property.RUNS_AS_TRIGGERED : Violated.Property.COMPENSATED_ONCE)
+                    .require(twin == null, "It committed twice", deed, twin);
+        }
+        new InputProperties(this).check();
+        new TableProperties(this).check();
+        new ProgramProperties(this).check();
+        new EffectProperties(this).check();
+        new TimeProperties(this).check();
+        new OutputProperties(this).check();
+        Sightings.note(this);
+    }
+
+    /** A failure must roll back, though readers that ended beyond the horizon can no longer go with it. */
+    private boolean liesBeyondTheHorizon(Violation violation) {
+        return violation.rule() == Rule.CASCADE
+                && violation.witnesses().get(1).seq() <= machine.disk.trimmed(Log.ARCHIVE);
+    }
+
+    boolean isRecorded() {
+        return !drawn.has(Trait.UNRECORDED);
+    }
+
+    boolean wasResolved(long composite, Plan plan) {
+        Fate fate = fates.get(composite);
+        return fate == null ? receipts.resolved.contains(composite) : fate.resolved.contains(plan.unitName());
+    }
+
+    /** Whether a composite may be parked, or held up by one that is. */
+    boolean mayBeHeld(long composite) {
+        Fate fate = fates.get(composite);
+        return !remains.parked().isEmpty() && (fate == null || !fate.isOver());
+    }
+
+    /** A fixed program's deeds, less the repeats that the operator asked for by resubmitting. */
+    List<Deed> firsts(Program<?> program) {
+        Set<String> seen = new HashSet<>();
+        return kept.stream()
+                .filter(deed -> deed.program.equals(program.name()))
+                .filter(deed -> seen.add(deed.input().path() + "@" + deed.eventTime)
+                        || !receipts.resubmitted.contains(deed.input().path()))
+                .toList();
+    }
+}

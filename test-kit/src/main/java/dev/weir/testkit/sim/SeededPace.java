@@ -1,0 +1,90 @@
+package dev.weir.testkit.sim;
+
+import dev.weir.core.Attempt;
+import dev.weir.testkit.host.Act;
+import dev.weir.testkit.host.Pace;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** Every choice is drawn from the run's seed. */
+final class SeededPace implements Pace {
+    private static final int MOST_CRASHES = 4;
+    private static final long PATIENCE_MILLIS = 1500;
+
+    private final Case drawn;
+    private final Diary diary;
+    private final SplittableRandom random;
+
+    /** One kind of step is put off more than the others, as a thread that rarely gets a core would be. */
+    private final Act laggard;
+
+    private final int stepsPerCrash;
+    private int crashes;
+
+    SeededPace(Case drawn, Diary diary) {
+        this.drawn = drawn;
+        this.diary = diary;
+        random = diary.random;
+        laggard = List.of(Act.values()).get(random.nextInt(Act.values().length));
+        stepsPerCrash = 20 << random.nextInt(4);
+    }
+
+    @Override
+    public int choose(List<Act> ready) {
+        int choice = random.nextInt(ready.size());
+        for (int again = 0; again < 3 && ready.get(choice) == laggard; again++) {
+            choice = random.nextInt(ready.size());
+        }
+        return choice;
+    }
+
+    @Override
+    public long delay(Act act) {
+        boolean slow = drawn.has(Trait.SLOW_STEPS) && diary.unlucky(act == laggard || act == Act.APPEND ? 40 : 4);
+        return slow ? 1 + random.nextInt(1 << random.nextInt(6)) : 0;
+    }
+
+    @Override
+    public int unitsPerStep() {
+        return 1 << random.nextInt(5);
+    }
+
+    @Override
+    public long latency(Attempt attempt) {
+        if (!drawn.has(Trait.SLOW_CALLS) || diary.calm) {
+            return 0;
+        }
+        if (diary.unlucky(10)) {
+            diary.saw(
+                    Feature.LATE_EFFECT, attempt.unit().programs().get(0).spec().hasEffects());
+            return Wiring.TIMEOUT_MILLIS + random.nextInt(100);
+        }
+        return random.nextInt(12);
+    }
+
+    @Override
+    public boolean losesAnswer() {
+        boolean loses = drawn.has(Trait.SLOW_CALLS) && diary.unlucky(5);
+        diary.saw(Feature.CALL_TIMED_OUT, loses);
+        return loses;
+    }
+
+    @Override
+    public boolean overtakes() {
+        return random.nextBoolean();
+    }
+
+    @Override
+    public long patience() {
+        return diary.calm ? 100 * PATIENCE_MILLIS : PATIENCE_MILLIS;
+    }
+
+    @Override
+    public boolean crashesBefore(Act act) {
+        boolean now =
+                drawn.has(Trait.CRASHES) && !diary.calm && crashes < MOST_CRASHES && random.nextInt(stepsPerCrash) == 0;
+        crashes += now ? 1 : 0;
+        diary.saw(Feature.CRASH, now);
+        return now;
+    }
+}

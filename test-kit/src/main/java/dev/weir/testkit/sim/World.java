@@ -1,0 +1,131 @@
+package dev.weir.testkit.sim;
+
+import static dev.weir.testkit.sim.Violated.Property.CALLS_FOLLOW_DURABLE_CAUSES;
+import static dev.weir.testkit.sim.Violated.Property.EFFECTS_ARE_ACCOUNTED_FOR;
+
+import dev.weir.Call;
+import dev.weir.Refusal;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** The outside world: a service that honours idempotency keys, fails before or after its effect, and forgets nothing. */
+final class World {
+    /** All that has happened under one key. */
+    static final class Effect {
+        final Deed.Cause cause;
+        final Plan plan;
+        final Item item;
+
+        /** How many deeds there were when it was first called for. */
+        final int deedsBefore;
+
+        final Set<String> attempts = new HashSet<>();
+        boolean applied;
+        boolean undone;
+
+        /** For SQL: committed calls less committed compensations. */
+        int balance;
+
+        Effect(Deed.Cause cause, Plan plan, Item item, int deedsBefore) {
+            this.cause = cause;
+            this.plan = plan;
+            this.item = item;
+            this.deedsBefore = deedsBefore;
+        }
+
+        @Override
+        public String toString() {
+            return cause
+                    + (applied ? " applied" : "")
+                    + (undone ? " undone" : "")
+                    + (plan.has(Trait.SQL) ? " balance " + balance : "");
+        }
+    }
+
+    final Map<Deed.Cause, Effect> effects = new LinkedHashMap<>();
+    final ModelCoordinator database;
+    private final Map<String, Deed.Cause> byKey = new HashMap<>();
+    private final Map<Deed.Cause, String> keys = new HashMap<>();
+    private final Diary diary;
+
+    World(Diary diary) {
+        this.diary = diary;
+        database = new ModelCoordinator(diary);
+    }
+
+    String compute(Plan plan, Item item) {
+        diary.seen.add(Feature.PURE_CALL);
+        failSometimes(plan.has(Trait.CALL_FAILS));
+        return item.path();
+    }
+
+    String call(Plan plan, Call call, Item item) throws SQLException {
+        Effect effect = attempt(plan, call, item);
+        diary.seen.add(Feature.CALL);
+        diary.saw(Feature.CALL_RETRIED, call.attempt() > 1);
+        diary.watch(() -> EFFECTS_ARE_ACCOUNTED_FOR.require(!effect.undone, "A call ran after it was undone", effect));
+        // The answer is the same each time, so a refusal never follows an effect.
+        if (plan.has(Trait.CALL_FAILS) && item.draw("declined" + plan.id(), 8) == 0) {
+            throw new Refusal("declined");
+        }
+        failSometimes(plan.has(Trait.CALL_FAILS));
+        if (plan.has(Trait.SQL)) {
+            database.change(call.connection(Handles.DATABASE), effect, 1);
+        } else {
+            effect.applied = true;
+        }
+        if (plan.has(Trait.CALL_FAILS) && diary.unlucky(20)) {
+            diary.seen.add(Feature.EFFECT_THEN_FAILURE);
+            throw new Diary.Mishap();
+        }
+        return item.path();
+    }
+
+    void undo(Plan plan, Call call, Item item) throws SQLException {
+        Effect effect = attempt(plan, call, item);
+        failSometimes(plan.has(Trait.UNDO_FAILS));
+        if (plan.has(Trait.SQL)) {
+            database.change(call.connection(Handles.DATABASE), effect, -1);
+        } else {
+            effect.undone = true;
+        }
+        failSometimes(plan.has(Trait.UNDO_FAILS));
+    }
+
+    private void failSometimes(boolean may) {
+        if (may && diary.unlucky(25)) {
+            throw new Diary.Mishap();
+        }
+    }
+
+    private Effect attempt(Plan plan, Call call, Item item) {
+        Deed.Cause cause = new Deed.Cause(call.id(), plan.name(), item.path());
+        Effect effect = effects.computeIfAbsent(cause, absent -> new Effect(cause, plan, item, diary.deeds.size()));
+        diary.known.add(call.id());
+        diary.watch(() -> {
+            String key = call.originalKey();
+            EFFECTS_ARE_ACCOUNTED_FOR.require(
+                    byKey.computeIfAbsent(key, absent -> cause).equals(cause),
+                    "Two calls share a key",
+                    key,
+                    cause,
+                    byKey.get(key));
+            EFFECTS_ARE_ACCOUNTED_FOR.require(
+                    keys.computeIfAbsent(cause, absent -> key).equals(key),
+                    "A call's key changed",
+                    key,
+                    cause,
+                    keys.get(cause));
+            CALLS_FOLLOW_DURABLE_CAUSES.require(
+                    effect.attempts.add(call.key() + "#" + call.attempt()),
+                    "An attempt's number was used twice",
+                    call.key(),
+                    call.attempt());
+        });
+        return effect;
+    }
+}
