@@ -18,5 +18,15 @@
       <artifactId>transact</artifactId>
       <version>1.1.0-m6</version>
     </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>test-databases</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+    </dependency>
   </dependencies>
 </project>

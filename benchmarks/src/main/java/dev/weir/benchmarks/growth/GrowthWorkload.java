@@ -24,7 +24,7 @@ public final class GrowthWorkload {
         int votes = setting.sized(200_000);
         int pending = setting.sized(100_000);
         int runs = setting.sized(1_000_000);
-        int batches = setting.sized(200_000);
+        int batches = setting.sized(150_000);
         Entrant rows = growth.add(
                 Dimension.ROWS,
                 votes,

@@ -2,7 +2,6 @@ package dev.weir.benchmarks.harness;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -11,7 +10,7 @@ import java.util.function.Supplier;
 @FunctionalInterface
 public interface Check {
     /** What is wrong with it, if anything is. */
-    Optional<String> fault(String result) throws IOException;
+    Optional<String> fault(String result);
 
     /** The reference is asked only when a result comes, since it may need the input. */
     static Check equalTo(Supplier<String> reference) {

@@ -32,7 +32,7 @@ public final class LatencyWorkload {
                 .differing("its table has no key; it commits on the caller's thread");
         Entrant weir = Entrant.of("weir", "Weir", Main.of(OneAtATime.class, "weir", warmUp, rows), stored)
                 .surviving("each outcome");
-        Main underLoad = Main.of(UnderLoad.class, accounts, Math.max(1_000, setting.sized(2_000)));
+        Main underLoad = Main.of(UnderLoad.class, accounts, Math.max(1_000, setting.sized(1_500)));
         Entrant load = Entrant.of("weir-load", "Weir under load", underLoad, Check.equalTo(() -> UnderLoad.AGREES))
                 .surviving("each outcome");
         String method = String.format(

@@ -1,6 +1,5 @@
 package dev.weir.benchmarks.leaderboard;
 
-import dev.weir.benchmarks.harness.Figures;
 import dev.weir.leaderboard.Ballot;
 import dev.weir.leaderboard.BallotReader;
 import java.nio.file.Path;
@@ -12,7 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 
-/** The contest in plain JDBC on embedded Derby, tuned. Arguments: a file, the number of contestants. */
+/** The contest in plain JDBC on embedded Derby, tuned. Arguments: a file, contestants, votes. */
 public final class DerbyLeaderboard {
     private static final int VOTES_TO_A_COMMIT = 1_000;
     private static final Map<String, Integer> TUNING = Map.of(
@@ -52,21 +51,21 @@ public final class DerbyLeaderboard {
         try (Connection connection = DriverManager.getConnection("jdbc:derby:votes-derby;create=true");
                 BallotReader reader = BallotReader.open(Path.of(args[0]))) {
             DerbyLeaderboard contest = new DerbyLeaderboard(connection, Integer.parseInt(args[1]));
-            long began = System.nanoTime();
-            contest.play(reader);
-            Figures.printRate(LeaderboardWorkload.STARTED, contest.board.ballots(), began);
+            contest.play(reader, new SteadyRate(Integer.parseInt(args[2])));
             System.out.println(contest.board.result().toJson());
         }
     }
 
-    private void play(BallotReader reader) throws SQLException {
+    private void play(BallotReader reader, SteadyRate rate) throws SQLException {
         while (reader.next()) {
+            rate.before(board.ballots());
             vote(reader.ballot());
             if (board.ballots() % VOTES_TO_A_COMMIT == 0) {
                 commit();
             }
         }
         commit();
+        rate.print();
     }
 
     private void vote(Ballot ballot) throws SQLException {

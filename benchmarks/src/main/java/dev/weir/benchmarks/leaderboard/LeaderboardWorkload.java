@@ -27,9 +27,6 @@ import picocli.CommandLine.Option;
 
 /** The leaderboard on Weir's own command, beside the plain loop and four peers. */
 public final class LeaderboardWorkload {
-    /** From the first vote until the last has had its effect. */
-    public static final String STARTED = "votes a second, start-up left out";
-
     public static final Main POSTGRES = Main.of(Jar.DBOS, "dev.weir.benchmarks.dbos.PostgresServer");
 
     private static final String WHOLE = "votes a second, whole process";
@@ -57,8 +54,9 @@ public final class LeaderboardWorkload {
         VoteFile all = first.apply(votes);
         VoteFile few = first.apply(setting.sized(25_000));
 
-        Entrant loop = whole("loop", "HashMap loop", all, few, input -> Main.of(HashMapLoop.class, input, contestants));
-        Entrant strict = whole("weir", "Weir, strict", all, few, input -> weir(input, "strict"))
+        Entrant loop =
+                whole("loop", "HashMap loop", all, few, input -> Main.of(HashMapLoop.class, input.path, contestants));
+        Entrant strict = whole("weir", "Weir, strict", all, few, input -> weir(input.path, "strict"))
                 .surviving("every acknowledged vote");
         WholeProcess likeStrict = requireNonNull(strict.wholeProcess());
         Entrant relaxed = Entrant.of(
@@ -76,9 +74,9 @@ public final class LeaderboardWorkload {
                 .differing("plays nothing: it opens the store that the strict run left, and shows it");
         Entrant heap = flink("heap", "heap", all, few);
         Entrant rocks = flink("rocksdb", "RocksDB", all, few);
-        Entrant kafka = kafka(first.apply(setting.sized(400_000)));
-        Entrant derby = derby(first.apply(setting.sized(160_000)));
-        Entrant dbos = dbos(first.apply(setting.sized(1_000)));
+        Entrant kafka = kafka(first.apply(setting.sized(300_000)));
+        Entrant derby = derby(first.apply(setting.sized(120_000)));
+        Entrant dbos = dbos(first.apply(setting.sized(800)));
 
         Figure weir = strict.figure(WHOLE);
         List<Target> targets = List.of(
@@ -86,20 +84,20 @@ public final class LeaderboardWorkload {
                 Target.atLeast(2, "Leaderboard to Flink on the heap", weir, heap.figure(WHOLE)),
                 Target.atLeast(5, "Leaderboard to Flink on RocksDB", weir, rocks.figure(WHOLE)),
                 Target.atLeast(
-                        10, "Leaderboard to Kafka Streams on RocksDB, less its start-up", weir, kafka.figure(STARTED)),
-                Target.atLeast(25, "Leaderboard to JDBC on Derby, less its start-up", weir, derby.figure(STARTED)),
+                        10, "Leaderboard to Kafka Streams on RocksDB, steady", weir, kafka.figure(SteadyRate.MEASURE)),
+                Target.atLeast(25, "Leaderboard to JDBC on Derby, steady", weir, derby.figure(SteadyRate.MEASURE)),
                 Target.atLeast(0.8, "Leaderboard, `relaxed` to `strict`", relaxed.figure(WHOLE), weir));
         List<Bar> bars = Stream.concat(
                         Stream.of(loop, strict, relaxed, heap, rocks).map(entrant -> Bar.of(entrant, WHOLE)),
                         Stream.of(kafka, derby, dbos)
-                                .map(entrant -> new Bar(entrant.label() + " *", entrant.figure(STARTED))))
+                                .map(entrant -> new Bar(entrant.label() + " *", entrant.figure(SteadyRate.MEASURE))))
                 .toList();
         String method = String.format(
                 Locale.ROOT,
                 "%,d votes for %d contestants, read from a file by one parser. A whole process is timed from the JVM's"
                         + " start to its exit, with an archive of its classes such as the launcher gives Weir. The slowest"
-                        + " peers play only the first votes, and so are timed without their start-up, while Weir's is"
-                        + " counted. Each result must equal the loop's for the same votes.",
+                        + " peers play only the first votes, and so are held to their steady rate, which leaves out start-up and the first"
+                        + " quarter of the votes, while all of Weir's process is counted. Each result must equal the loop's for the same votes.",
                 votes,
                 contestants);
         return new Plan(
@@ -108,7 +106,7 @@ public final class LeaderboardWorkload {
                 () -> write(setting, votes, List.copyOf(files.values())),
                 List.of(loop, strict, relaxed, reopened, heap, rocks, kafka, derby, dbos),
                 targets,
-                List.of(new Panel("Leaderboard", WHOLE + "; * a shorter input, start-up left out", bars)));
+                List.of(new Panel("Leaderboard", WHOLE + "; * steady, on a shorter input", bars)));
     }
 
     private void write(Setting setting, int votes, List<VoteFile> files) throws IOException {
@@ -120,9 +118,9 @@ public final class LeaderboardWorkload {
         }
     }
 
-    private static Entrant whole(String id, String label, VoteFile all, VoteFile few, Function<Path, Main> main) {
-        return Entrant.of(id, label, main.apply(all.path), all.check())
-                .timed(new WholeProcess(WHOLE, all.votes, main.apply(few.path)));
+    private static Entrant whole(String id, String label, VoteFile all, VoteFile few, Function<VoteFile, Main> main) {
+        return Entrant.of(id, label, main.apply(all), all.check())
+                .timed(new WholeProcess(WHOLE, all.votes, main.apply(few)));
     }
 
     private Main weir(Path input, String mode) {
@@ -141,8 +139,8 @@ public final class LeaderboardWorkload {
     }
 
     private Entrant flink(String state, String label, VoteFile all, VoteFile few) {
-        Function<Path, Main> main =
-                input -> Main.of(Jar.FLINK, "dev.weir.benchmarks.flink.FlinkLeaderboard", input, contestants, state);
+        Function<VoteFile, Main> main = input -> Main.of(
+                Jar.FLINK, "dev.weir.benchmarks.flink.FlinkLeaderboard", input.path, contestants, input.votes, state);
         return whole("flink-" + state, "Flink 2.3, " + label, all, few, main)
                 .surviving("the last checkpoint, taken each second")
                 .differing(LAZY + "; one chained task, the board in operator state, object reuse"
@@ -163,7 +161,7 @@ public final class LeaderboardWorkload {
         return Entrant.of(
                         "derby",
                         "JDBC on Derby",
-                        Main.of(DerbyLeaderboard.class, input.path, contestants),
+                        Main.of(DerbyLeaderboard.class, input.path, contestants, input.votes),
                         input.check())
                 .surviving("each commit of 1,000 votes")
                 .differing(shorter(input)
@@ -171,7 +169,7 @@ public final class LeaderboardWorkload {
     }
 
     private Entrant dbos(VoteFile input) {
-        Main main = Main.of(Jar.DBOS, "dev.weir.benchmarks.dbos.DbosLeaderboard", input.path, contestants);
+        Main main = Main.of(Jar.DBOS, "dev.weir.benchmarks.dbos.DbosLeaderboard", input.path, contestants, input.votes);
         return Entrant.of("dbos", "DBOS 1.1 on PostgreSQL", main, input.check())
                 .beside(POSTGRES)
                 .surviving("each step")

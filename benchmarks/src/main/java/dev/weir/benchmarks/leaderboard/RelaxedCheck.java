@@ -1,10 +1,10 @@
 package dev.weir.benchmarks.leaderboard;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.benchmarks.harness.Check;
 import dev.weir.leaderboard.Rules;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -13,8 +13,13 @@ import java.util.stream.Stream;
 /** A relaxed contest may eliminate late, and so end otherwise than the loop. This holds it to what it does promise. */
 record RelaxedCheck(int votes, int contestants) implements Check {
     @Override
-    public Optional<String> fault(String result) throws IOException {
-        JsonNode json = new ObjectMapper().readTree(result);
+    public Optional<String> fault(String result) {
+        JsonNode json;
+        try {
+            json = new ObjectMapper().readTree(result);
+        } catch (JsonProcessingException unreadable) {
+            return Optional.of("gave no JSON: " + result);
+        }
         long accepted = json.path("accepted").asLong();
         long judged = accepted
                 + json.path("rejected")

@@ -17,7 +17,7 @@ public final class LedgerWorkload {
     public static Plan plan(Setting setting) {
         int accounts = setting.sized(1_000_000);
         int warmUp = setting.sized(1_000_000);
-        int transfers = setting.sized(3_000_000);
+        int transfers = setting.sized(2_000_000);
         Check check = Check.equalTo(Check.once(() -> LedgerRun.reference(accounts, warmUp, transfers)));
         Entrant loop = Entrant.of(
                 "loop", "HashMap loop", Main.of(LedgerRun.class, "loop", accounts, warmUp, transfers), check);

@@ -1,0 +1,5 @@
+/** The leaderboard on Flink. */
+@NullMarked
+package dev.weir.benchmarks.flink;
+
+import org.jspecify.annotations.NullMarked;
