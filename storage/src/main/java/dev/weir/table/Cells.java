@@ -43,7 +43,8 @@ final class Cells {
     void prefetch(int[] rows, int from, int to) {
         int sum = 0;
         for (int i = from; i < to; i++) {
-            sum += flags(rows[i]);
+            int number = rows[i] >>> Pages.SHIFT;
+            sum += number < pages.length && pages[number] != null ? flags(rows[i]) : 0;
         }
         prefetched = sum;
     }

@@ -201,6 +201,11 @@ final class HashIndex<I> implements RowIndex<I>, UndoLog.Party {
         groups.compact(groupFollower);
     }
 
+    @Override
+    public void prefetch(int[] rows, int from, int to) {
+        links.prefetch(rows, from, to);
+    }
+
     private int groupOf(int row) {
         links.reach(row);
         return links.get(row, GROUP) - 1;

@@ -5,6 +5,9 @@ final class IntColumns {
     private final int width;
     private int[][] pages = new int[1][];
 
+    @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping a prefetch's reads.
+    private int prefetched;
+
     IntColumns(int width) {
         this.width = width;
     }
@@ -20,6 +23,16 @@ final class IntColumns {
 
     int get(int row, int column) {
         return pages[row >>> Pages.SHIFT][(row & Pages.MASK) * width + column];
+    }
+
+    /** Reads those of these rows that exist in one tight loop, in which the processor waits for many at once. */
+    void prefetch(int[] rows, int from, int to) {
+        int sum = 0;
+        for (int i = from; i < to; i++) {
+            int page = rows[i] >>> Pages.SHIFT;
+            sum += page < pages.length && pages[page] != null ? get(rows[i], 0) : 0;
+        }
+        prefetched = sum;
     }
 
     void set(int row, int column, int value) {

@@ -14,33 +14,38 @@ final class KnownRows {
     private static final int[] NO_ROWS = {};
     private static final Object[] NO_KEYS = {};
 
+    private final RawTable table;
     private final boolean byEquals;
     private final @Nullable Object[] recentKeys = new Object[RECENT];
     private final int[] recentRows = new int[RECENT];
+    private final int[] recentHashes = new int[RECENT];
     private boolean anyRecent;
     private Object[] listedKeys = NO_KEYS;
     private int[] listedRows = NO_ROWS;
     private int next;
 
     /** Only the keys whose {@code equals} is the JDK's own are remembered one by one, as it agrees with their bytes. */
-    KnownRows(Class<?> keyType) {
+    KnownRows(Class<?> keyType, RawTable table) {
+        this.table = table;
         byEquals = keyType == String.class || keyType == Long.class || keyType == Integer.class || keyType.isEnum();
     }
 
     /** The row that this key had when it was last used, which may have been deleted since; or none. */
     @SuppressWarnings("ReferenceEquality") // A listed key is known by its identity.
     int find(@Nullable Object key) {
+        if (next < listedKeys.length && listedKeys[next] == key) {
+            if (next % Slots.BATCH == 0) {
+                table.prefetchRows(listedRows, next, Math.min(listedKeys.length, next + Slots.BATCH));
+            }
+            return listedRows[next++];
+        }
         if (byEquals && key != null) {
             int at = slot(key);
             Object recent = recentKeys[at];
-            if (recent == key || (recent != null && key.equals(recent))) {
+            // Comparing the hashes first spares a look at a key that has long left the cache.
+            if (recent == key || (recentHashes[at] == key.hashCode() && key.equals(recent))) {
                 return recentRows[at];
             }
-        }
-        if (next < listedKeys.length && listedKeys[next] == key) {
-            int row = listedRows[next++];
-            remember(key, row);
-            return row;
         }
         return NONE;
     }
@@ -50,6 +55,7 @@ final class KnownRows {
             int at = slot(key);
             recentKeys[at] = key;
             recentRows[at] = row;
+            recentHashes[at] = key.hashCode();
             anyRecent = true;
         }
     }

@@ -9,6 +9,9 @@ final class PackedRows {
 
         /** No row has this number or a higher one. */
         void trim(int limit);
+
+        /** A hint that these rows, some of which may not exist, are about to be used. */
+        default void prefetch(int[] rows, int from, int to) {}
     }
 
     private static final int TOLERATED_GAPS = 2 * Pages.ROWS;
@@ -19,7 +22,7 @@ final class PackedRows {
     private final Slots slots = new Slots(cells);
 
     /** The gaps below the limit, and former ones above it. The limit only rises when this is empty. */
-    private final IntStack gaps = new IntStack();
+    final IntStack gaps = new IntStack();
 
     private final int[] hashes = new int[Slots.BATCH];
     private int limit;

@@ -42,7 +42,8 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     private final ObjectColumn<Object> decoded = new ObjectColumn<>();
     private final List<PackedRows.Follower> followers = new ArrayList<>();
     private final int overwriteSignature;
-    private KnownRows known = new KnownRows(Object.class);
+    private final int deleteSignature;
+    private KnownRows known = new KnownRows(Object.class, this);
     private Function<Object, ByteSink> encoder = value -> new ByteSink();
     private boolean open;
     private int size;
@@ -57,6 +58,7 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
         this.code = code;
         this.undo = undo;
         this.signature = undo.enrol(this);
+        this.deleteSignature = undo.enrol(this::undoDelete);
         this.overwriteSignature = undo.enrol(this::undoOverwrite);
     }
 
@@ -172,6 +174,11 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     }
 
     private int insert(int hash, ByteSink key, ByteSink value) {
+        IntStack gaps = rows.gaps;
+        if (gaps.size() % Slots.BATCH == 0 && gaps.size() > 0) {
+            // The next rows will fill these gaps, which lie far apart.
+            prefetchRows(gaps.array(), gaps.size() - Slots.BATCH, gaps.size());
+        }
         int row = rows.add(hash, key.array(), 0, key.size(), value.array(), 0, value.size());
         noteChange(row, 0);
         cells.setFlags(row, LIVE | CHANGED);
@@ -181,10 +188,36 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
 
     void delete(int row) {
         int flags = freshFlags(row);
-        noteChange(row, flags);
+        if ((flags & CHANGED) == 0) {
+            changed.push(row);
+        }
+        if (undo.isRecording()) {
+            // Its bytes stay in place, so the flags are all that an undo needs.
+            undo.push(flags);
+            undo.push(row);
+            undo.sign(deleteSignature);
+        }
         uncount(row, flags);
         cells.setFlags(row, (flags & ~LIVE) | CHANGED);
         decoded.set(row, null);
+    }
+
+    private void undoDelete() {
+        int row = undo.pop();
+        int flags = undo.pop();
+        if ((flags & CHANGED) == 0) {
+            changed.pop();
+        }
+        cells.setFlags(row, flags);
+        count(cells.keyLength(row), cells.valueLength(row));
+    }
+
+    /** Fetches rows that are about to be used, with their places in the indexes, many at a time. */
+    void prefetchRows(int[] numbers, int from, int to) {
+        cells.prefetch(numbers, from, to);
+        for (int i = 0; i < followers.size(); i++) {
+            followers.get(i).prefetch(numbers, from, to);
+        }
     }
 
     private void noteChange(int row, int flags) {

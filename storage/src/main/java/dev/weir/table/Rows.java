@@ -58,7 +58,7 @@ public final class Rows<K, V> {
                 indexStored(row);
             }
         }
-        known = new KnownRows(table.keyType().raw());
+        known = new KnownRows(table.keyType().raw(), raw);
         overwritable = indexes.isEmpty() && valueCodec.isScalar();
         raw.open(followers, known, this::encodeLate);
     }
