@@ -4,6 +4,7 @@ import dev.weir.WeirException;
 import dev.weir.codec.ByteSource;
 import dev.weir.graph.ProgramNode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,12 +65,13 @@ record Commit(int unitCode, long seq, List<Long> readFrom, List<Timers.Key> time
                 memos.put(schema.name(memo.code()), memo);
             }
             if (program.spec().isCompensated() && !inputs.isEmpty()) {
-                undo.add(0, new Done(program, occurrences.merge(program, 1, Integer::sum) - 1, inputs, memos));
+                undo.add(new Done(program, occurrences.merge(program, 1, Integer::sum) - 1, inputs, memos));
             } else if (!program.spec().stands) {
                 throw new WeirException("its program \"" + program + "\" "
                         + (program.spec().irreversible ? "is irreversible" : "ran without saying how it is undone"));
             }
         }
+        Collections.reverse(undo);
         return undo;
     }
 

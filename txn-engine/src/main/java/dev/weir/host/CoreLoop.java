@@ -20,7 +20,7 @@ final class CoreLoop {
     /** A sleep is no longer than this, so that a jump of the wall clock is noticed. */
     private static final long LONGEST_SLEEP_MILLIS = 1000;
 
-    private static final int MOST_STEPS_PER_TURN = 512;
+    private static final int MOST_STEPS_PER_TURN = 4096;
 
     /** Past this the core waits for the store, which bounds the open segment whatever keeps the core busy. */
     private static final int MOST_STEPS_PER_SEGMENT = 500_000;

@@ -83,10 +83,15 @@ public final class EmbeddedHost implements Host {
     private EmbeddedHost(Mount mount, Completions completions, @Nullable Coordinator coordinator, long now) {
         this.mount = mount;
         this.completions = completions;
-        workers = new Workers(this::send, coordinator);
+        workers = new Workers(this::report, coordinator);
         committer = new Committer(this::commit, () -> LockSupport.unpark(coreThread));
         loop = new CoreLoop(mount.core, inbox, committer, workers, mount.settings.clock, now);
         coreThread.setDaemon(false);
+    }
+
+    private void report(Consumer<Core> news) {
+        inbox.addFirst(news);
+        LockSupport.unpark(coreThread);
     }
 
     private void commit(Segment segment) {

@@ -22,6 +22,7 @@ final class Inbox {
     private record Command(int batches, Consumer<Core> action) {}
 
     private final Queue<Command> incoming = new ConcurrentLinkedQueue<>();
+    private final Queue<Consumer<Core>> urgent = new ConcurrentLinkedQueue<>();
     private final Deque<Command> held = new ArrayDeque<>();
     private boolean bulkInHand;
     private long bulkSince;
@@ -30,12 +31,20 @@ final class Inbox {
         incoming.add(new Command(ANY_ORDER, action));
     }
 
+    /** Adds a worker's news, which frees capacity and so must not queue behind a flood of input. */
+    void addFirst(Consumer<Core> action) {
+        urgent.add(action);
+    }
+
     void addInOrder(int batches, Consumer<Core> action) {
         incoming.add(new Command(batches, action));
     }
 
     /** Runs one turn's commands. */
     void deliver(Core core, long now) {
+        for (Consumer<Core> action = urgent.poll(); action != null; action = urgent.poll()) {
+            action.accept(core);
+        }
         int left = COMMANDS_PER_TURN;
         while (left > 0 && !held.isEmpty() && mayRun(held.element(), now)) {
             run(held.remove(), core, now);
@@ -76,6 +85,6 @@ final class Inbox {
     }
 
     boolean isEmpty() {
-        return held.isEmpty() && incoming.isEmpty();
+        return urgent.isEmpty() && held.isEmpty() && incoming.isEmpty();
     }
 }
