@@ -54,8 +54,12 @@ public final class LeaderboardWorkload {
         VoteFile all = first.apply(votes);
         VoteFile few = first.apply(setting.sized(25_000));
 
-        Entrant loop =
-                whole("loop", "HashMap loop", all, few, input -> Main.of(HashMapLoop.class, input.path, contestants));
+        Entrant loop = whole(
+                "loop",
+                "HashMap loop, not durable",
+                all,
+                few,
+                input -> Main.of(HashMapLoop.class, input.path, contestants));
         Entrant strict = whole("weir", "Weir, strict", all, few, input -> weir(input.path, "strict"))
                 .surviving("every acknowledged vote");
         WholeProcess likeStrict = requireNonNull(strict.wholeProcess());

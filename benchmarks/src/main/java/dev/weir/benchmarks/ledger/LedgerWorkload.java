@@ -20,7 +20,10 @@ public final class LedgerWorkload {
         int transfers = setting.sized(2_000_000);
         Check check = Check.equalTo(Check.once(() -> LedgerRun.reference(accounts, warmUp, transfers)));
         Entrant loop = Entrant.of(
-                "loop", "HashMap loop", Main.of(LedgerRun.class, "loop", accounts, warmUp, transfers), check);
+                "loop",
+                "HashMap loop, not durable",
+                Main.of(LedgerRun.class, "loop", accounts, warmUp, transfers),
+                check);
         Entrant weir = Entrant.of("weir", "Weir", Main.of(LedgerRun.class, "weir", accounts, warmUp, transfers), check)
                 .surviving("every acknowledged request");
         List<Entrant> entrants = List.of(loop, weir);
