@@ -21,5 +21,10 @@
       <groupId>dev.weir</groupId>
       <artifactId>table-reader</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>test-kit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

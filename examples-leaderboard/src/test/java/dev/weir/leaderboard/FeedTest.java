@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.csv.TableException;
+import dev.weir.engine.Engine;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PipedInputStream;
@@ -26,14 +27,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FeedTest {
     private static final String HEADER = "phone,contestant\n";
 
-    private final Studio studio = Studio.open(Rules.DEFAULT);
+    private final Contest contest = openOnRealThreads();
 
     @TempDir
     Path directory;
 
     @AfterEach
     void close() {
-        studio.close();
+        contest.close();
     }
 
     @ParameterizedTest
@@ -45,10 +46,10 @@ class FeedTest {
             })
     void howeverAFileIsSavedBadCellsAreRejectedVotes(String file) throws IOException {
         play(file);
-        assertThat(studio.result().ballots())
+        assertThat(contest.result().ballots())
                 .isEqualTo(
                         Map.of(Verdict.ACCEPTED, 1L, Verdict.CONTESTANT, 1L, Verdict.PHONE, 1L, Verdict.DUPLICATE, 1L));
-        assertThat(studio.result().board()).startsWith(new Score(3, 1));
+        assertThat(contest.result().board()).startsWith(new Score(3, 1));
     }
 
     @ParameterizedTest
@@ -58,7 +59,7 @@ class FeedTest {
         assertThat(play(HEADER + rows(0, size))).isZero();
         assertThat(play(HEADER + rows(0, size + 1500))).isEqualTo(1500);
         assertThat(play(HEADER + rows(0, size))).isZero();
-        assertThat(studio.result().ballots()).isEqualTo(Map.of(Verdict.ACCEPTED, size + 1500L));
+        assertThat(contest.result().ballots()).isEqualTo(Map.of(Verdict.ACCEPTED, size + 1500L));
     }
 
     @Test
@@ -98,19 +99,18 @@ class FeedTest {
             assertThatThrownBy(() -> play(HEADER + rows(0, good) + '"' + rows(good, 2000)))
                     .isInstanceOf(TableException.class)
                     .hasMessageContaining("line " + (good + 2) + ": a quote");
-            assertThat(studio.result().total()).isEqualTo(good);
+            assertThat(contest.result().total()).isEqualTo(good);
         }
         play(HEADER + rows(0, 2000));
-        assertThat(studio.result().ballots()).isEqualTo(Map.of(Verdict.ACCEPTED, 2000L));
+        assertThat(contest.result().ballots()).isEqualTo(Map.of(Verdict.ACCEPTED, 2000L));
     }
 
     @Test
     void aPipeIsAlwaysNewInput() {
         for (int time = 0; time < 2; time++) {
-            studio.contest()
-                    .play(BallotReader.open(new ByteArrayInputStream((HEADER + rows(0, 3)).getBytes(UTF_8)), "pipe"));
+            contest.play(BallotReader.open(new ByteArrayInputStream((HEADER + rows(0, 3)).getBytes(UTF_8)), "pipe"));
         }
-        assertThat(studio.result().ballots()).isEqualTo(Map.of(Verdict.ACCEPTED, 3L, Verdict.DUPLICATE, 3L));
+        assertThat(contest.result().ballots()).isEqualTo(Map.of(Verdict.ACCEPTED, 3L, Verdict.DUPLICATE, 3L));
     }
 
     @Test
@@ -118,12 +118,12 @@ class FeedTest {
         CompletableFuture<Void> playing;
         try (PipedOutputStream writer = new PipedOutputStream()) {
             PipedInputStream pipe = new PipedInputStream(writer);
-            playing = CompletableFuture.runAsync(() -> studio.contest().play(BallotReader.open(pipe, "pipe")));
+            playing = CompletableFuture.runAsync(() -> contest.play(BallotReader.open(pipe, "pipe")));
             for (int sent = 1; sent <= 3; sent++) {
                 writer.write(((sent == 1 ? HEADER : "") + rows(sent, sent + 1)).getBytes(UTF_8));
                 writer.flush();
                 long expected = sent;
-                await().until(() -> studio.result().total() == expected);
+                await().until(() -> contest.result().total() == expected);
             }
         }
         playing.join();
@@ -135,16 +135,22 @@ class FeedTest {
 
     /** Gives the number of ballots that it added. */
     private long play(String name, String content) throws IOException {
-        long before = studio.result().total();
+        long before = contest.result().total();
         try (BallotReader reader = BallotReader.open(Files.writeString(directory.resolve(name), content))) {
-            studio.contest().play(reader);
+            contest.play(reader);
         }
-        return studio.result().total() - before;
+        return contest.result().total() - before;
     }
 
     private static String rows(int from, int to) {
         return IntStream.range(from, to)
                 .mapToObj(row -> (7_090_000_000L + row) + "," + (row % 12 + 1) + "\n")
                 .collect(joining());
+    }
+
+    private static Contest openOnRealThreads() {
+        Engine engine = Engine.inMemory(Leaderboard.composition(Rules.DEFAULT.mode()));
+        engine.invoke(Leaderboard.OPEN, Rules.DEFAULT).outcome().join();
+        return new Contest(engine, Rules.DEFAULT);
     }
 }

@@ -3,14 +3,13 @@ package dev.weir.leaderboard;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.weir.Row;
 import dev.weir.Status;
 import dev.weir.View;
 import dev.weir.WeirException;
-import dev.weir.engine.Batch;
 import dev.weir.engine.Outcome;
+import dev.weir.testkit.TestEngine;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -67,8 +65,8 @@ class LeaderboardTest {
             List<CompletableFuture<Outcome>> rollbacks = new ArrayList<>();
             for (int step = 0; step < 40; step++) {
                 switch (random.nextInt(9)) {
-                    case 0 -> studio.engine().pause(any(lagging, random));
-                    case 1 -> studio.engine().resume(any(lagging, random));
+                    case 0 -> studio.test().hold(any(lagging, random));
+                    case 1 -> studio.test().release(any(lagging, random));
                     case 2 ->
                         studio.engine().invoke(Leaderboard.ELIMINATE, new Leaderboard.Withdrawing(random.nextInt(20)));
                     case 3 ->
@@ -83,7 +81,7 @@ class LeaderboardTest {
                 }
                 assertConsistent(studio, rules);
             }
-            lagging.forEach(studio.engine()::resume);
+            lagging.forEach(studio.test()::release);
             assertThat(rollbacks).allMatch(rollback -> rollback.join().status() == Status.ROLLED_BACK);
             studio.engine().awaitIdle();
             assertConsistent(studio, rules);
@@ -93,12 +91,50 @@ class LeaderboardTest {
     }
 
     @Test
+    void whileTrendIsHeldALaterVoteCommitsBetweenTwoUnitsOfAnEarlierOne() {
+        try (Studio studio = Studio.open(new Rules(3, 2, 100, Mode.RELAXED))) {
+            studio.vote(ballot(1, 1));
+            studio.test().hold("trend");
+            long earlier = studio.engine()
+                    .submit(Leaderboard.INCOMING, ballot(2, 1))
+                    .accepted()
+                    .join();
+            long later = studio.engine()
+                    .submit(Leaderboard.INCOMING, ballot(3, 2))
+                    .accepted()
+                    .join();
+            assertThat(studio.result().board()).startsWith(new Score(1, 2), new Score(2, 1));
+            assertThat(studio.result().trending()).isEmpty();
+
+            studio.test().release("trend");
+            assertThat(studio.result().trending()).containsExactly(1);
+            assertThat(commits(studio.test())).endsWith(earlier + " vote", later + " vote", earlier + " trend");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aCrashAtAnyStepLeavesTheResultOfTheVotesThatWereAdmitted(Mode mode) {
+        Rules rules = new Rules(3, 2, 3, mode);
+        List<Ballot> ballots = List.of(ballot(1, 1), ballot(2, 2), ballot(2, 1), ballot(3, 2), ballot(4, 3));
+        int crashes = TestEngine.crashAtEveryStep(
+                () -> Studio.open(rules).test(), test -> ballots.forEach(new Studio(test, rules)::vote), test -> {
+                    try (Studio studio = new Studio(test, rules)) {
+                        SerialModel model = new SerialModel(rules);
+                        ballots.stream().limit(studio.result().total()).forEach(model::vote);
+                        assertThat(studio.result()).isEqualTo(model.result());
+                    }
+                });
+        assertThat(crashes).isGreaterThan(ballots.size());
+    }
+
+    @Test
     void eliminationsThatLagEachTakeSomeoneButNeverTheLast() {
         try (Studio studio = Studio.open(new Rules(3, 1, 1, Mode.RELAXED))) {
-            studio.engine().pause("eliminate");
+            studio.test().hold("eliminate");
             studio.vote(ballot(1, 2), ballot(2, 2), ballot(3, 2), ballot(4, 3));
             assertThat(studio.result().board()).hasSize(3);
-            studio.engine().resume("eliminate");
+            studio.test().release("eliminate");
             studio.engine().awaitIdle();
             assertThat(studio.result())
                     .isEqualTo(new Result(
@@ -158,23 +194,19 @@ class LeaderboardTest {
 
     @Test
     void areaCodesAreSurveyedEveryTenMinutesUntilThereIsAWinner() {
-        Instant start = Instant.parse("2024-05-11T19:00:00Z");
-        try (Studio studio = Studio.openAt(start, new Rules(2, 100, 100, Mode.STRICT))) {
-            List<AreaCodes> surveys = new CopyOnWriteArrayList<>();
+        try (Studio studio = Studio.open(new Rules(2, 100, 100, Mode.STRICT))) {
+            Instant start = studio.test().now();
+            List<AreaCodes> surveys = new ArrayList<>();
             studio.contest().onAreaCodes("test", output -> surveys.add(output.value()));
-            Stream.of(ballot(1, 1), ballot(2, 2), new Ballot(2_020_000_001L, 2))
-                    .forEach(ballot -> studio.engine()
-                            .submit(Leaderboard.INCOMING, Batch.of(ballot).at(start)));
-            studio.engine().advanceTo(start.plus(Duration.ofMinutes(15)));
-            studio.engine().awaitIdle();
+            studio.vote(ballot(1, 1), ballot(2, 2), new Ballot(2_020_000_001L, 2));
+            studio.test().advance(Duration.ofMinutes(15));
             studio.contest().withdraw(1);
-            studio.engine().advanceTo(start.plus(Duration.ofMinutes(60)));
-            studio.engine().awaitIdle();
+            studio.test().advance(Duration.ofMinutes(45));
 
-            await().untilAsserted(() -> assertThat(surveys)
+            assertThat(surveys)
                     .containsExactly(
                             new AreaCodes(start.plus(Duration.ofMinutes(10)), Map.of(709, 2, 202, 1)),
-                            new AreaCodes(start.plus(Duration.ofMinutes(20)), Map.of(709, 1, 202, 1))));
+                            new AreaCodes(start.plus(Duration.ofMinutes(20)), Map.of(709, 1, 202, 1)));
             assertThat(studio.engine().stats().timers()).isZero();
         }
     }
@@ -204,6 +236,18 @@ class LeaderboardTest {
         assertThat(result.board())
                 .allMatch(score ->
                         score.votes() == Collections.frequency(moment.getValue().values(), score.contestant()));
+    }
+
+    /** The composite and unit of each commit in the history. */
+    private static List<String> commits(TestEngine test) {
+        return test.history().stream()
+                .filter(line -> field(line, "event").equals("commit"))
+                .map(line -> field(line, "id") + " " + field(line, "unit"))
+                .toList();
+    }
+
+    private static String field(String line, String name) {
+        return line.replaceFirst(".*?\"" + name + "\":\"([^\"]*)\".*", "$1");
     }
 
     private static Map<Long, Integer> standing(View view) {

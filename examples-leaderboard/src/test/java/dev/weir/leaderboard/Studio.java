@@ -1,41 +1,36 @@
 package dev.weir.leaderboard;
 
 import dev.weir.engine.Engine;
-import dev.weir.engine.Options;
-import java.time.Instant;
+import dev.weir.testkit.TestEngine;
 import java.util.List;
 
-/** A contest in memory, with its engine in reach. */
-record Studio(Engine engine, Contest contest) implements AutoCloseable {
+/** A contest on the test engine. Closing it checks that its history is correct and finished. */
+record Studio(TestEngine test, Rules rules) implements AutoCloseable {
     static Studio open(Rules rules) {
-        return open(rules, Engine.inMemory(Leaderboard.composition(rules.mode())));
+        TestEngine test = TestEngine.open(Leaderboard.composition(rules.mode()));
+        test.engine().invoke(Leaderboard.OPEN, rules).outcome().join();
+        return new Studio(test, rules);
     }
 
-    /** One whose clock the test turns. */
-    static Studio openAt(Instant start, Rules rules) {
-        Engine engine = Engine.inMemory(
-                Leaderboard.composition(rules.mode()), Options.defaults().followInputTime());
-        engine.advanceTo(start);
-        engine.awaitIdle();
-        return open(rules, engine);
+    Engine engine() {
+        return test.engine();
     }
 
-    private static Studio open(Rules rules, Engine engine) {
-        engine.invoke(Leaderboard.OPEN, rules).outcome().join();
-        return new Studio(engine, new Contest(engine, rules));
+    Contest contest() {
+        return new Contest(engine(), rules);
     }
 
     void vote(Ballot... ballots) {
-        engine.submitAll(Leaderboard.INCOMING, List.of(ballots));
-        engine.awaitIdle();
+        engine().submitAll(Leaderboard.INCOMING, List.of(ballots));
+        engine().awaitIdle();
     }
 
     Result result() {
-        return contest.result();
+        return contest().result();
     }
 
     @Override
     public void close() {
-        contest.close();
+        test.assertFinished();
     }
 }
