@@ -166,6 +166,19 @@ class CallsTest {
     }
 
     @Test
+    void aRateLimitSpacesAUnitsCallsThoughItHasWorkersToSpare() {
+        TestEngine test = calling(
+                p -> p.sends((call, input) -> world.add(input)).stands(),
+                u -> u.order(Order.NONE).rateLimit(6, MINUTE));
+        test.engine().submitAll(IN, List.of("1", "2", "3", "4", "5"));
+        test.advance(Duration.ofSeconds(25));
+        assertThat(world).hasSize(3);
+        test.advance(Duration.ofSeconds(20));
+        assertThat(world).hasSize(5);
+        test.assertFinished();
+    }
+
+    @Test
     void aParkedCompositeKeepsItsPlaceUntilTheOperatorActs() {
         Set<String> broken = new HashSet<>(Set.of("1", "2", "3"));
         TestEngine test = calling(

@@ -22,10 +22,13 @@ import dev.weir.engine.Options;
 import dev.weir.testkit.TestEngine;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TimersTest {
     private static final Program<String> CANCEL = Program.of("cancel", String.class);
@@ -96,12 +99,15 @@ class TimersTest {
         assertThat(logged(test)).containsExactly("01T00:00:15", "01T00:01:20", "01T00:01:30", "01T00:01:45");
     }
 
-    @Test
-    void whenTheWallClockJumpsNoSlotFiresTwiceAndNoneIsLost() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void whenTheWallClockJumpsNoSlotFiresTwiceAndNoneIsLost(boolean restarts) {
         TestEngine test = started(Schedule.cron("0 12 * * *", ZoneOffset.UTC));
         test.advance(Duration.ofMinutes(12 * 60 + 30));
         test.setClock(Instant.parse("2000-01-01T11:30:00Z"));
-        test.reopen();
+        if (restarts) {
+            test.reopen();
+        }
         test.advance(Duration.ofHours(24));
         test.setClock(Instant.parse("2000-01-02T12:30:00Z"));
         test.advance(Duration.ofHours(24));
@@ -112,7 +118,13 @@ class TimersTest {
     void aDailyCronFiresOnceOnEachDayOfAChangeOfDaylightSaving() {
         TestEngine test = started(Schedule.cron("30 2 * * *", ZoneId.of("Europe/Berlin")));
         test.advance(Duration.ofDays(366));
-        assertThat(logged(test)).hasSize(366);
+        List<Integer> days = LocalDate.of(2000, 1, 1)
+                .datesUntil(LocalDate.of(2001, 1, 1))
+                .map(LocalDate::getDayOfMonth)
+                .toList();
+        assertThat(logged(test))
+                .map(line -> Integer.valueOf(line.substring(0, 2)))
+                .isEqualTo(days);
     }
 
     @Test
