@@ -47,18 +47,20 @@ class ExampleCommandsTest {
 
     @Test
     void withNoFileTheStoryIsTold() {
-        assertThat(run("assisted-living")).isZero();
+        assertThat(run("assisted-living --history @/h")).isZero();
         assertThat(out.toString()).contains("no medical device", "09:07  physician  Acknowledges the alert.");
+        assertThat(run("check @/h --finished")).isZero();
     }
 
     @Test
     void aDrillReportsEachClass() {
-        assertThat(run("emergency --seconds 0.2 --json")).isZero();
+        assertThat(run("emergency --seconds 0.2 --json --history @/h")).isZero();
         String answers =
                 "\\{'sent':\\d+,'complete':\\d+,'degraded':\\d+,'shed':\\d+,'unanswered':\\d+,'p99Millis':[\\d.]+}";
         assertThat(out.toString().strip().replace('"', '\''))
                 .matches("\\{'capacity':[\\d.]+,'offered':[\\d.]+,.*'classes':\\{'police':@,'fire':@,'public':@}}"
                         .replace("@", answers));
+        assertThat(run("check @/h")).isZero();
     }
 
     @ParameterizedTest
