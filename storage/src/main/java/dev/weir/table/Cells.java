@@ -22,6 +22,10 @@ final class Cells {
     private static final int MAX_WIDTH = 256;
 
     private byte[][] pages = new byte[1][];
+
+    /** A page's length tells its width too, but reading that would be one more miss of the cache before the cell's. */
+    private short[] widths = new short[1];
+
     private final ObjectColumn<byte[]> spilled = new ObjectColumn<>();
 
     @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping a prefetch's reads.
@@ -30,12 +34,12 @@ final class Cells {
     /** Seven bits for the owner's use. */
     int flags(int row) {
         byte[] page = page(row);
-        return page[cell(page, row)] & FLAGS;
+        return page[cell(row)] & FLAGS;
     }
 
     void setFlags(int row, int flags) {
         byte[] page = page(row);
-        int cell = cell(page, row);
+        int cell = cell(row);
         page[cell] = (byte) ((page[cell] & SPILLED) | flags);
     }
 
@@ -52,18 +56,18 @@ final class Cells {
     /** The array that holds the row's key and, right behind it, its value. */
     byte[] array(int row) {
         byte[] page = page(row);
-        return page[cell(page, row)] < 0 ? Objects.requireNonNull(spilled.get(row)) : page;
+        return page[cell(row)] < 0 ? Objects.requireNonNull(spilled.get(row)) : page;
     }
 
     int keyOffset(int row) {
         byte[] page = page(row);
-        int cell = cell(page, row);
+        int cell = cell(row);
         return page[cell] < 0 ? 0 : cell + HEADER;
     }
 
     int keyLength(int row) {
         byte[] page = page(row);
-        int cell = cell(page, row);
+        int cell = cell(row);
         int low = page[cell + 1] & 0xFF;
         return page[cell] < 0 ? low | (page[cell + 2] & 0xFF) << 8 | (page[cell + 3] & 0xFF) << 16 : low;
     }
@@ -74,7 +78,7 @@ final class Cells {
 
     int valueLength(int row) {
         byte[] page = page(row);
-        int cell = cell(page, row);
+        int cell = cell(row);
         return page[cell] < 0 ? array(row).length - keyLength(row) : page[cell + 2] & 0xFF;
     }
 
@@ -89,13 +93,13 @@ final class Cells {
     /** The length of the key and the value together. */
     int length(int row) {
         byte[] page = page(row);
-        int cell = cell(page, row);
+        int cell = cell(row);
         return page[cell] < 0 ? array(row).length : (page[cell + 1] & 0xFF) + (page[cell + 2] & 0xFF);
     }
 
     void appendValue(int row, ByteSink sink) {
         byte[] page = page(row);
-        int cell = cell(page, row);
+        int cell = cell(row);
         if (page[cell] < 0) {
             sink.append(array(row), valueOffset(row), valueLength(row));
         } else {
@@ -105,7 +109,7 @@ final class Cells {
 
     boolean hasKey(int row, byte[] key, int offset, int length) {
         byte[] page = page(row);
-        int cell = cell(page, row);
+        int cell = cell(row);
         if (page[cell] < 0 || length > Long.BYTES) {
             return Arrays.equals(array(row), keyOffset(row), valueOffset(row), key, offset, offset + length);
         }
@@ -126,9 +130,9 @@ final class Cells {
     void write(int row, byte[] key, int keyOffset, int keyLength, byte[] value, int valueOffset, int valueLength) {
         int needed = HEADER + keyLength + valueLength;
         byte[] page = pageFor(row, needed);
-        int cell = cell(page, row);
+        int cell = cell(row);
         page[cell + 1] = (byte) keyLength;
-        if (needed <= width(page)) {
+        if (needed <= width(row)) {
             page[cell] = 0;
             page[cell + 2] = (byte) valueLength;
             System.arraycopy(key, keyOffset, page, cell + HEADER, keyLength);
@@ -147,9 +151,9 @@ final class Cells {
     /** Returns the length of the value that was there. */
     int setValue(int row, byte[] value, int offset, int length) {
         byte[] page = page(row);
-        int cell = cell(page, row);
+        int cell = cell(row);
         int start = HEADER + (page[cell + 1] & 0xFF);
-        if (page[cell] < 0 || start + length > width(page)) {
+        if (page[cell] < 0 || start + length > width(row)) {
             int oldLength = valueLength(row);
             rewrite(row, value, offset, length);
             return oldLength;
@@ -177,7 +181,7 @@ final class Cells {
 
     void vacate(int row) {
         byte[] page = page(row);
-        int cell = cell(page, row);
+        int cell = cell(row);
         if (page[cell] < 0) {
             spilled.set(row, null);
         }
@@ -193,25 +197,31 @@ final class Cells {
     private byte[] pageFor(int row, int needed) {
         int number = row >>> Pages.SHIFT;
         byte[] page = number < pages.length ? pages[number] : null;
-        return page != null && needed <= width(page) ? page : makeRoom(row, needed);
+        return page != null && needed <= width(row) ? page : makeRoom(row, needed);
     }
 
     /** Makes the row's page, or widens it unless that would waste much. */
     private byte[] makeRoom(int row, int needed) {
         pages = Pages.reaching(pages, row);
+        if (widths.length < pages.length) {
+            widths = Arrays.copyOf(widths, pages.length);
+        }
         byte[] old = page(row);
+        int oldWidth = width(row);
         // Wide cells get an eighth to spare, so that a page of growing rows is not copied for every byte.
         int width = Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, needed + needed / 16 * 2));
-        if (old != null && needed > Math.min(MAX_WIDTH, Math.max(MODEST_WIDTH, 2 * width(old)))) {
+        if (old != null && needed > Math.min(MAX_WIDTH, Math.max(MODEST_WIDTH, 2 * oldWidth))) {
             return old;
         }
-        byte[] page = new byte[(needed > MAX_WIDTH ? MIN_WIDTH : width) << Pages.SHIFT];
+        int newWidth = needed > MAX_WIDTH ? MIN_WIDTH : width;
+        byte[] page = new byte[newWidth << Pages.SHIFT];
         for (int i = 0; old != null && i < Pages.ROWS; i++) {
-            if (old[cell(old, i)] != 0) {
-                System.arraycopy(old, cell(old, i), page, cell(page, i), width(old));
+            if (old[i * oldWidth] != 0) {
+                System.arraycopy(old, i * oldWidth, page, i * newWidth, oldWidth);
             }
         }
         pages[row >>> Pages.SHIFT] = page;
+        widths[row >>> Pages.SHIFT] = (short) newWidth;
         return page;
     }
 
@@ -219,11 +229,11 @@ final class Cells {
         return pages[row >>> Pages.SHIFT];
     }
 
-    private static int width(byte[] page) {
-        return page.length >>> Pages.SHIFT;
+    private int width(int row) {
+        return widths[row >>> Pages.SHIFT];
     }
 
-    private static int cell(byte[] page, int row) {
-        return (row & Pages.MASK) * width(page);
+    private int cell(int row) {
+        return (row & Pages.MASK) * width(row);
     }
 }
