@@ -133,6 +133,8 @@ public final class UnderLoad {
     /** A latency counts from when its request was due, so a submitter that is held up hides nothing. */
     private Samples pace(double rate, Duration longest, BooleanSupplier enough) {
         long[] nanos = new long[(int) Math.ceil(rate * longest.toMillis() / 1e3)];
+        // The backlog of the phase before would otherwise be collected during this one, and hide all else in its p99.
+        System.gc();
         Semaphore answered = new Semaphore(0);
         Timetable timetable = Timetable.fromNow(rate);
         int count = 0;
