@@ -91,6 +91,9 @@ final class Lane {
         } else {
             turn.later.earlier = turn.earlier;
         }
+        // A dead turn in the old generation would otherwise keep every later one alive through young collections.
+        turn.earlier = null;
+        turn.later = null;
         if (head == null) {
             whenEmpty.run();
         }

@@ -85,7 +85,11 @@ final class Composite extends Place {
     }
 
     boolean hasStartedIrreversible() {
-        return irreversible || steps().stream().anyMatch(Step::hasStartedIrreversible);
+        boolean started = irreversible;
+        for (Task task = firstTask(); task != null; task = task.sibling()) {
+            started |= ((Step) task).hasStartedIrreversible();
+        }
+        return started;
     }
 
     void follow(Ticket follower) {

@@ -151,6 +151,11 @@ public final class Core {
         parts.outbox.notices.add(notice);
     }
 
+    /** A number that changes whenever a segment is sealed. */
+    public long openSegment() {
+        return parts.outbox.seals;
+    }
+
     /** Has a notice run once no work is under way. */
     public void announceWhenIdle(Runnable notice) {
         idleWatchers.add(notice);

@@ -170,7 +170,7 @@ final class Flow {
         }
         step.gaveUp = true;
         if (required) {
-            parts.rollbacks.fail(composite, trouble);
+            parts.rollbacks.fail(step, trouble);
         } else {
             composite.trouble = trouble;
             abandon(step);

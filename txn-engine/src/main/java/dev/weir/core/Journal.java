@@ -20,7 +20,7 @@ import java.util.Map;
  */
 public final class Journal {
     private static final long SLACK_BYTES = 8 << 20;
-    private static final int LEAST_SLICE_BYTES = 64 << 10;
+    private static final int LEAST_SLICE_BYTES = 16 << 10;
 
     final Tables tables = new Tables();
     final Clocks clocks = new Clocks();

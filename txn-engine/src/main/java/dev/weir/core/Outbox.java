@@ -13,11 +13,14 @@ final class Outbox {
     final List<Segment.Verdict> verdicts = new ArrayList<>();
     final List<Search> searches = new ArrayList<>();
 
+    long seals;
+
     boolean isEmpty() {
         return notices.isEmpty() && attempts.isEmpty() && verdicts.isEmpty() && searches.isEmpty();
     }
 
     Segment seal(List<Entry> entries, Map<Log, Long> trims, Load load) {
+        seals++;
         return new Segment(entries, trims, drain(notices), drain(attempts), drain(verdicts), drain(searches), load);
     }
 

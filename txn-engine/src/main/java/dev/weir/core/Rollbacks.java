@@ -22,8 +22,20 @@ final class Rollbacks {
     }
 
     /** A required unit has given up. */
-    void fail(Composite composite, Trouble trouble) {
-        enlist(composite, new RollbackPlan(composite.id), Cause.FAILURE, trouble, false);
+    void fail(Step step, Trouble trouble) {
+        Composite composite = step.composite;
+        boolean alone = composite.firstTask() == step && step.sibling() == null;
+        if (!alone || composite.commits.length > 0 || step.attempts > 0) {
+            enlist(composite, new RollbackPlan(composite.id), Cause.FAILURE, trouble, false);
+            return;
+        }
+        // The usual refusal meets no commit and no call, so there is nothing to plan.
+        composite.trouble = trouble;
+        parts.flow.drop(step);
+        if (parts.recorder != null) {
+            parts.recorder.rollingBack(composite, Cause.FAILURE);
+        }
+        parts.endings.end(composite, Status.ROLLED_BACK);
     }
 
     /** A committed unit has read a write to a cascading table. If that write is to be undone, so is the reader. */

@@ -85,7 +85,8 @@ final class Step extends Task {
     }
 
     boolean hasStartedIrreversible() {
-        return triggers.stream().anyMatch(trigger -> trigger.inDoubt && trigger.program.spec().irreversible);
+        ProgramNode caller = unit().caller();
+        return caller != null && caller.spec().irreversible && isInDoubt();
     }
 
     /** Whether only a signal, a deadline or an operator can move it. */

@@ -38,6 +38,11 @@ public final class Promises {
         }
     }
 
+    /** Lets go of a future that another's completion will complete. */
+    void forget(CompletableFuture<?> future) {
+        owed.remove(future);
+    }
+
     /** Completes, at once, a future that only a blocked caller is waiting for. */
     void keepNow(CompletableFuture<?> future, Runnable completion) {
         owed.remove(future);

@@ -6,6 +6,7 @@ import dev.weir.core.Ticket;
 import dev.weir.engine.Outcome;
 import dev.weir.engine.Submission;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Follows one batch, invocation or rollback. */
 final class SingleTicket implements Ticket {
@@ -13,7 +14,9 @@ final class SingleTicket implements Ticket {
     private final Promises promises;
     private final CompletableFuture<Long> accepted;
     private final CompletableFuture<Outcome> outcome;
-    private volatile long id;
+    private long id;
+    private long acceptedIn = -1;
+    private @Nullable Outcome endedAtOnce;
 
     SingleTicket(Mount mount) {
         core = mount.core;
@@ -29,16 +32,35 @@ final class SingleTicket implements Ticket {
     @Override
     public void accepted(long id) {
         this.id = id;
-        core.announce(() -> promises.keep(accepted, () -> accepted.complete(id)));
+        acceptedIn = core.openSegment();
+        core.announce(this::tellAccepted);
     }
 
     @Override
     public void ended(Outcome ended) {
-        core.announce(() -> promises.keep(outcome, () -> {
-            // The two complete on different threads, and nobody should see the outcome first.
+        if (acceptedIn == core.openSegment()) {
+            // Most composites end in the segment that admitted them, and then one hand-off tells both.
+            endedAtOnce = ended;
+        } else {
+            core.announce(() -> tellEnded(ended));
+        }
+    }
+
+    private void tellAccepted() {
+        if (endedAtOnce == null) {
+            promises.keep(accepted, () -> accepted.complete(id));
+        } else {
+            promises.forget(accepted);
+            tellEnded(endedAtOnce);
+        }
+    }
+
+    private void tellEnded(Outcome ended) {
+        promises.keep(outcome, () -> {
+            // The two may complete on different threads, and nobody should see the outcome first.
             accepted.complete(id);
             outcome.complete(ended);
-        }));
+        });
     }
 
     /** Fails what has not been promised yet. */
