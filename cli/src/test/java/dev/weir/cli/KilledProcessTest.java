@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real processes, killed when their store has reached a certain size. */
 class KilledProcessTest {
@@ -80,6 +82,38 @@ class KilledProcessTest {
                 .doesNotContain("\"winner\": null");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"strict", "relaxed"})
+    void aKilledContestLeavesOneHistoryThatPassesAsFinishedAlsoAfterADisqualification(String mode) throws Exception {
+        int votes = 120_000;
+        StringBuilder rows = new StringBuilder("phone,contestant\n");
+        for (int vote = 0; vote < votes; vote++) {
+            // Half of the votes, the first among them, are for contestant 1, who therefore stays in.
+            rows.append(7_090_000_000L + vote)
+                    .append(',')
+                    .append(vote % 2 == 0 ? 1 : 2 + vote % 11)
+                    .append('\n');
+        }
+        String file = Files.writeString(directory.resolve("votes.csv"), rows).toString();
+        Path data = directory.resolve("data");
+        Path history = directory.resolve("history.jsonl");
+        String[] command = {
+            "leaderboard", file, "--mode", mode, "--data", data.toString(), "--history", history.toString()
+        };
+
+        killWhen(() -> bytesIn(data.toFile()) > 6_000_000, command);
+        inThisProcess("leaderboard", "show", "--data", data.toString(), "--history", history.toString());
+        assertThat(linesWith("\"stream\":\"incoming\"", history)).isStrictlyBetween(0L, (long) votes);
+
+        inThisProcess(command);
+        inThisProcess(
+                "leaderboard", "disqualify", "7090000000", "--data", data.toString(), "--history", history.toString());
+        assertThat(linesWith("\"stream\":\"incoming\"", history)).isEqualTo(votes);
+        assertThat(linesWith("\"outcome\":\"rolled-back\"", history)).isOne();
+        assertThat(inThisProcess("check", history.toString(), "--finished", "--json"))
+                .contains("\"valid\":true");
+    }
+
     @Test
     void anInterruptedRunSaysNothingAndRemovesItsTemporaryStore() throws Exception {
         Process process = start("leaderboard", "--contestants", "1000");
@@ -124,6 +158,12 @@ class KilledProcessTest {
         int status = Main.run(new PrintWriter(output), new PrintWriter(output), arguments);
         assertThat(status).as(output.toString()).isZero();
         return output.toString();
+    }
+
+    private static long linesWith(String text, Path file) throws IOException {
+        try (Stream<String> lines = Files.lines(file)) {
+            return lines.filter(line -> line.contains(text)).count();
+        }
     }
 
     /** Files come and go meanwhile, which this older API takes calmly. */
