@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * TestEngine test = TestEngine.open(shop);
- * Submission order = test.engine().submit(ORDERS, new Order("o-1", "tea", 2));
+ * Submission order = test.engine().submit(ORDERS, new Purchase("o-1", "tea", 2));
  * test.advance(Duration.ofDays(2));
  * test.assertFinished();
  * }</pre>
