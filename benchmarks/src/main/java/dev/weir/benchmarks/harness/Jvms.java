@@ -52,7 +52,10 @@ public final class Jvms implements AutoCloseable {
         }
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(flags);
+        // The command keeps the optimising compiler off Derby, which would be unfair to a system that is mostly Derby.
+        flags.stream()
+                .filter(flag -> main.jar() == Jar.WEIR || !flag.contains("org.apache.derby"))
+                .forEach(command::add);
         command.add("-Djava.io.tmpdir=" + directory);
         command.addAll(ownFlags);
         command.addAll(List.of("-cp", jar.toString(), main.className()));
