@@ -148,7 +148,7 @@ final class Flow {
         if (!refused) {
             Logs.ENGINE.log(Level.DEBUG, () -> "Composite " + step.composite.id + " failed at " + step.unit(), error);
         }
-        Retry retry = forward ? step.unit().spec().retry : step.unit().spec().compensationRetry;
+        Retry retry = step.retry();
         if (!refused && retry.allowsAnother(step.failures)) {
             double draw = new SplittableRandom(step.composite.id * 31 + step.failures).nextDouble();
             scheduler.backOff(

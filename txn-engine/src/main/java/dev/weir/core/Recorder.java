@@ -14,7 +14,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 
@@ -124,7 +123,7 @@ final class Recorder {
     void note(String event, Step step, String reason) {
         event(event, journal.next(), step.composite, json -> {
             json.writeStringField("unit", step.unit().name());
-            json.writeStringField("reason", Objects.requireNonNullElse(reason, ""));
+            json.writeStringField("reason", reason);
         });
     }
 

@@ -1,6 +1,5 @@
 package dev.weir.core;
 
-import dev.weir.Retry;
 import dev.weir.WeirException;
 import dev.weir.compensation.RollbackPlan;
 import dev.weir.core.Step.Stage;
@@ -107,11 +106,8 @@ final class Recovery {
             parts.scheduler.park(step);
         } else if (stored.backOffUntil() != 0) {
             // The wall clock may have jumped back meanwhile, so the wait is at most what it was at first.
-            Retry retry = step.stage == Stage.FORWARD
-                    ? step.unit().spec().retry
-                    : step.unit().spec().compensationRetry;
-            long latest =
-                    parts.clocks.steady + retry.waitAfter(step.failures, 0).toMillis();
+            long latest = parts.clocks.steady
+                    + step.retry().waitAfter(step.failures, 0).toMillis();
             parts.scheduler.backOff(step, Math.min(stored.backOffUntil(), latest));
         }
     }

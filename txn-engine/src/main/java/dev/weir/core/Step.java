@@ -1,5 +1,6 @@
 package dev.weir.core;
 
+import dev.weir.Retry;
 import dev.weir.graph.ProgramNode;
 import dev.weir.graph.UnitNode;
 import dev.weir.graph.UnitSet;
@@ -78,6 +79,11 @@ final class Step extends Task {
             return List.of(all);
         }
         return all.stream().map(List::of).toList();
+    }
+
+    /** The policy for failures in its present stage. */
+    Retry retry() {
+        return stage == Stage.FORWARD ? unit().spec().retry : unit().spec().compensationRetry;
     }
 
     boolean isInDoubt() {
