@@ -56,14 +56,8 @@ final class AssistedLivingCommand implements Runnable {
     @Nullable
     Path svg;
 
-    @Option(names = "--json", description = "Prints the result as one JSON object.")
-    boolean json;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Shows this help.")
-    boolean help;
+    @Mixin
+    CommonOptions common = new CommonOptions();
 
     @Spec
     CommandSpec spec;
@@ -80,7 +74,7 @@ final class AssistedLivingCommand implements Runnable {
         }
         ReportText text = new ReportText(report, Terminal.isPresent() ? Terminal.current() : Terminal.PIPE);
         PrintWriter out = spec.commandLine().getOut();
-        if (json) {
+        if (common.json) {
             out.println(ReportJson.of(report, export));
         } else {
             (export == null ? text.timeline() : text.summary(export.skipped().size())).forEach(out::println);

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -41,9 +42,6 @@ final class CheckCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "The history, in JSON Lines.")
     private Path file;
 
-    @Option(names = "--json", description = "Print the verdict as one line of JSON.")
-    private boolean json;
-
     @Option(names = "--finished", description = "The run is over: every composite must have ended.")
     private boolean finished;
 
@@ -53,12 +51,8 @@ final class CheckCommand implements Callable<Integer> {
             description = "Draw the execution graph, with the first violation marked.")
     private @Nullable Path svg;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    @SuppressWarnings("UnusedVariable") // picocli reads it.
-    private boolean help;
+    @Mixin
+    CommonOptions common = new CommonOptions();
 
     @Override
     public Integer call() {
@@ -79,7 +73,7 @@ final class CheckCommand implements Callable<Integer> {
         verdict.cutLine()
                 .ifPresent(line -> warn(
                         file + ", line " + line + ": the last line is cut short, as by a crash, and was ignored."));
-        spec.commandLine().getOut().println(json ? verdict.toJson() : verdict.toString());
+        spec.commandLine().getOut().println(common.json ? verdict.toJson() : verdict.toString());
         spec.commandLine().getOut().flush();
         if (svg != null) {
             try {

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -38,14 +39,8 @@ final class EmergencyCommand implements Runnable {
     @Nullable
     Path history;
 
-    @Option(names = "--json", description = "Prints the result as one JSON object.")
-    boolean json;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Shows this help.")
-    boolean help;
+    @Mixin
+    CommonOptions common = new CommonOptions();
 
     @Spec
     CommandSpec spec;
@@ -63,12 +58,12 @@ final class EmergencyCommand implements Runnable {
         try (Cleanup cleanup = new Cleanup()) {
             Path directory = store.directory(cleanup);
             Drill drill = cleanup.open(() -> new Drill(plan, directory, store.engineOptions()), Drill::close);
-            if (!json && Terminal.isPresent()) {
+            if (!common.json && Terminal.isPresent()) {
                 cleanup.open(() -> LiveView.start(out, () -> text.frame(drill.progress())), LiveView::close);
             }
             figures = drill.run();
         }
-        (json ? List.of(FiguresJson.of(plan, figures)) : text.result(figures)).forEach(out::println);
+        (common.json ? List.of(FiguresJson.of(plan, figures)) : text.result(figures)).forEach(out::println);
     }
 
     private void checkRange(String flag, double value, int most) {

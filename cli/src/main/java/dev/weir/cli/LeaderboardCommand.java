@@ -17,7 +17,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -56,15 +55,8 @@ final class LeaderboardCommand implements Runnable {
     @Mixin
     StoreOptions store;
 
-    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Prints the result as one JSON object.")
-    boolean json;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            scope = ScopeType.INHERIT,
-            description = "Shows this help.")
-    boolean help;
+    @Mixin
+    CommonOptions common = new CommonOptions();
 
     @Spec
     CommandSpec spec;
@@ -78,7 +70,7 @@ final class LeaderboardCommand implements Runnable {
             Path directory = store.directory(cleanup);
             Contest contest =
                     cleanup.open(() -> Contest.openOrStart(directory, wishes, store.engineOptions()), Contest::close);
-            if (!json && Terminal.isPresent()) {
+            if (!common.json && Terminal.isPresent()) {
                 cleanup.open(() -> LiveView.start(out(), new LiveBoard(contest, ballots)), LiveView::close);
             }
             if (ballots == null) {
@@ -153,7 +145,7 @@ final class LeaderboardCommand implements Runnable {
     }
 
     private void print(Result result) {
-        if (json) {
+        if (common.json) {
             out().println(result.toJson());
         } else {
             BoardText text = new BoardText(Terminal.isPresent() ? Terminal.current() : Terminal.PIPE);
