@@ -24,6 +24,7 @@
     <module>examples-leaderboard</module>
     <module>examples-assisted-living</module>
     <module>examples-emergency</module>
+    <module>platform/topology</module>
     <module>cli</module>
     <module>manual</module>
   </modules>
@@ -95,6 +96,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>examples-emergency</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>topology</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -3,7 +3,10 @@ package dev.weir;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a stored value, for where a {@code Class} cannot say it: a list or a map that is not inside a record.
@@ -15,14 +18,31 @@ import java.util.stream.Collectors;
 public final class Type<T> {
     private final Class<?> raw;
     private final List<Type<?>> arguments;
+    private final @Nullable Text<T> text;
+
+    /** How the values of a class turn into text, and back. */
+    public record Text<T>(Function<T, String> write, Function<String, T> read) {}
 
     private Type(Class<?> raw, List<Type<?>> arguments) {
+        this(raw, arguments, null);
+    }
+
+    private Type(Class<?> raw, List<Type<?>> arguments, @Nullable Text<T> text) {
+        this.text = text;
         this.raw = Objects.requireNonNull(raw);
         this.arguments = arguments;
     }
 
     public static <T> Type<T> of(Class<T> type) {
         return new Type<>(type, List.of());
+    }
+
+    /**
+     * Any deeply immutable class, stored as text. Its values are never copied, so the programs of a unit hand them on
+     * for nothing. Any thread may call the two functions.
+     */
+    public static <T> Type<T> asText(Class<T> type, Function<T, String> write, Function<String, T> read) {
+        return new Type<>(type, List.of(), new Text<>(write, read));
     }
 
     public static <E> Type<List<E>> listOf(Class<E> element) {
@@ -49,6 +69,11 @@ public final class Type<T> {
     /** The element type of a list, or the key and value types of a map. */
     public List<Type<?>> arguments() {
         return arguments;
+    }
+
+    /** Present for a type made by {@link #asText}. */
+    public Optional<Text<T>> text() {
+        return Optional.ofNullable(text);
     }
 
     @Override

@@ -31,7 +31,9 @@ public final class Codec<T> {
     private Codec(Type<T> type) {
         name = type.toString();
         Derivation derivation = new Derivation(name);
-        form = derivation.formOf(FullType.of(type), name);
+        form = type.text()
+                .<Form>map(text -> new TextForm<>(text))
+                .orElseGet(() -> derivation.formOf(FullType.of(type), name));
         boxed = form instanceof BasicForm basic ? basic.boxed : type.raw();
         mutable = derivation.mutable;
         unordered = derivation.unordered;
@@ -41,7 +43,8 @@ public final class Codec<T> {
     /** The codec of a type, or a {@link WeirException} that names the part which cannot be stored. */
     @SuppressWarnings("unchecked")
     public static <T> Codec<T> of(Type<T> type) {
-        return type.arguments().isEmpty() ? (Codec<T>) BY_CLASS.get(type.raw()) : new Codec<>(type);
+        boolean plain = type.arguments().isEmpty() && type.text().isEmpty();
+        return plain ? (Codec<T>) BY_CLASS.get(type.raw()) : new Codec<>(type);
     }
 
     /** Appends the value. If that fails, the sink is as it was. */

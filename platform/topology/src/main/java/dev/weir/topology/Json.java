@@ -1,0 +1,185 @@
+package dev.weir.topology;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * JSON as plain Java values: null, {@code Boolean}, {@code Long}, finite {@code Double}, {@code String}, and
+ * unmodifiable lists and maps of these. Maps keep their order.
+ */
+public final class Json {
+    /** The deepest nesting of lists and objects. */
+    public static final int MAX_DEPTH = 64;
+
+    /** Leaves room for the envelopes in which the platform itself carries a value. */
+    private static final int MAX_PARSED_DEPTH = MAX_DEPTH + 16;
+
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
+
+    private Json() {}
+
+    /**
+     * Reads one value.
+     *
+     * @throws TopologyException with the line and column of the mistake
+     */
+    public static @Nullable Object parse(String text) {
+        try (JsonParser parser = FACTORY.createParser(text)) {
+            try {
+                if (parser.nextToken() == null) {
+                    throw mistake(parser.currentLocation(), "there is no JSON value");
+                }
+                Object value = read(parser, 0);
+                if (parser.nextToken() != null) {
+                    throw mistake(parser.currentTokenLocation(), "there is more after the JSON value");
+                }
+                return value;
+            } catch (JsonProcessingException e) {
+                throw mistake(
+                        Objects.requireNonNullElse(e.getLocation(), parser.currentLocation()),
+                        e.getOriginalMessage().replaceAll(" \\((start marker|for \\w+ starting) at \\[.*", ""));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Reads one object, as {@link #parse} does. */
+    @SuppressWarnings("unchecked") // The parser makes no other kind of map.
+    public static Map<String, @Nullable Object> parseObject(String text) {
+        if (parse(text) instanceof Map<?, ?> object) {
+            return (Map<String, @Nullable Object>) object;
+        }
+        throw new TopologyException("line 1, column 1: expected a JSON object.");
+    }
+
+    /** Writes a value on one line. */
+    public static String write(@Nullable Object value) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator generator = FACTORY.createGenerator(text)) {
+            write(value, generator);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    /**
+     * An unmodifiable deep copy, with every number a {@code Long} or a {@code Double}.
+     *
+     * @throws IllegalArgumentException if it is no JSON value, or nests too deep
+     */
+    public static @Nullable Object copyOf(@Nullable Object value) {
+        return copy(value, 0);
+    }
+
+    private static @Nullable Object copy(@Nullable Object value, int depth) {
+        if (value == null || value instanceof String || value instanceof Long || value instanceof Boolean) {
+            return value;
+        }
+        if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
+            return ((Number) value).longValue();
+        }
+        if (value instanceof Number number) {
+            if (!Double.isFinite(number.doubleValue())) {
+                throw new IllegalArgumentException("JSON has no number " + number + ".");
+            }
+            return number instanceof Double ? number : (Object) number.doubleValue();
+        }
+        if (depth >= MAX_DEPTH) {
+            throw new IllegalArgumentException("A value nests more than " + MAX_DEPTH + " deep.");
+        }
+        if (value instanceof Map<?, ?> map) {
+            Map<String, @Nullable Object> copy = new LinkedHashMap<>();
+            map.forEach((key, each) -> copy.put(String.valueOf(key), copy(each, depth + 1)));
+            return Collections.unmodifiableMap(copy);
+        }
+        if (value instanceof Collection<?> list) {
+            List<@Nullable Object> copy = new ArrayList<>(list.size());
+            list.forEach(each -> copy.add(copy(each, depth + 1)));
+            return Collections.unmodifiableList(copy);
+        }
+        throw new IllegalArgumentException("A " + value.getClass().getSimpleName() + " is not a JSON value.");
+    }
+
+    private static @Nullable Object read(JsonParser parser, int depth) throws IOException {
+        if (depth > MAX_PARSED_DEPTH) {
+            throw mistake(parser.currentTokenLocation(), "it nests more than " + MAX_DEPTH + " deep");
+        }
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> {
+                Map<String, @Nullable Object> object = new LinkedHashMap<>();
+                for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                    parser.nextToken();
+                    object.put(name, read(parser, depth + 1));
+                }
+                yield Collections.unmodifiableMap(object);
+            }
+            case START_ARRAY -> {
+                List<@Nullable Object> list = new ArrayList<>();
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    list.add(read(parser, depth + 1));
+                }
+                yield Collections.unmodifiableList(list);
+            }
+            case VALUE_STRING -> parser.getText();
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number(parser);
+            case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+            default -> null;
+        };
+    }
+
+    private static Object number(JsonParser parser) throws IOException {
+        if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT
+                && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
+            return parser.getLongValue();
+        }
+        double number = parser.getDoubleValue();
+        if (!Double.isFinite(number)) {
+            throw mistake(parser.currentTokenLocation(), "the number is too large");
+        }
+        return number;
+    }
+
+    private static void write(@Nullable Object value, JsonGenerator out) throws IOException {
+        if (value instanceof Map<?, ?> map) {
+            out.writeStartObject();
+            for (Map.Entry<?, ?> field : map.entrySet()) {
+                out.writeFieldName(String.valueOf(field.getKey()));
+                write(field.getValue(), out);
+            }
+            out.writeEndObject();
+        } else if (value instanceof Collection<?> list) {
+            out.writeStartArray();
+            for (Object each : list) {
+                write(each, out);
+            }
+            out.writeEndArray();
+        } else {
+            out.writeObject(copyOf(value));
+        }
+    }
+
+    private static TopologyException mistake(JsonLocation place, String problem) {
+        return new TopologyException(
+                "line " + place.getLineNr() + ", column " + Math.max(1, place.getColumnNr()) + ": " + problem + ".");
+    }
+}

@@ -1,0 +1,13 @@
+/** Graphs of stream operators, declared in JSON, compiled to a composition and changed while they run. */
+module dev.weir.topology {
+    requires transitive dev.weir.engine;
+    requires dev.weir.csv;
+    requires com.fasterxml.jackson.core;
+    requires java.net.http;
+
+    exports dev.weir.topology;
+
+    uses dev.weir.topology.OperatorType;
+    uses dev.weir.topology.SensorType;
+    uses dev.weir.topology.ActuatorType;
+}
