@@ -25,6 +25,9 @@ interface Database {
     /** Clears dropped tables' bytes out of the database's own write-ahead log. */
     void eraseDropped(Session session) throws SQLException;
 
+    /** What the store takes on the disk. */
+    long measure(Session session) throws SQLException;
+
     /** One sentence about a failure to do something, such as "written". */
     WeirException explain(String done, Exception failure);
 

@@ -110,6 +110,11 @@ final class DerbyDatabase implements Database {
     }
 
     @Override
+    public long measure(Session session) {
+        return files.bytes();
+    }
+
+    @Override
     public WeirException explain(String done, Exception failure) {
         return DerbyFailures.explain(directory, done, failure);
     }

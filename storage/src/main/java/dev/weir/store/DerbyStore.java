@@ -80,6 +80,16 @@ public final class DerbyStore implements Store {
     }
 
     @Override
+    public long bytes() {
+        return store.isDone() ? booted().bytes() : 0;
+    }
+
+    @Override
+    public long freeBytes() {
+        return StoreDirectory.freeBytes(directory);
+    }
+
+    @Override
     public void close() {
         // A boot that failed has let go of everything.
         if (store.handle((opened, failure) -> failure == null).join()) {

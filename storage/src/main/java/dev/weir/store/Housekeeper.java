@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
@@ -17,15 +18,21 @@ final class Housekeeper {
         void run() throws SQLException;
     }
 
+    /** Between measurements, the store's size is reckoned from its appends. */
+    private static final long MEASURE_EVERY_BYTES = 4 << 20;
+
     private final Worker worker = new Worker("weir-store-housekeeper");
     private final AtomicBoolean tidyPending = new AtomicBoolean();
     private final AtomicBoolean erasePending = new AtomicBoolean();
+    private final AtomicBoolean measurePending = new AtomicBoolean();
+    private final AtomicLong unmeasured = new AtomicLong();
     private final Database database;
     private final Session session;
     private final Catalog catalog;
     private final LogReader reader;
     private final Lock appending;
     private final Housekeeping settings;
+    private volatile long measured;
     private volatile @Nullable Throwable failure;
 
     Housekeeper(Database database, Catalog catalog, LogReader reader, Lock appending, Housekeeping settings) {
@@ -42,7 +49,18 @@ final class Housekeeper {
         worker.call(() -> startGeneration(log));
     }
 
-    void appended(LogState log) {
+    long bytes() {
+        return measured + unmeasured.get();
+    }
+
+    void measured(long bytes) {
+        measured = bytes;
+    }
+
+    void appended(LogState log, long bytes) {
+        if (unmeasured.addAndGet(bytes) >= MEASURE_EVERY_BYTES) {
+            schedule(measurePending, Duration.ZERO, this::measure);
+        }
         if (isFull(log)) {
             schedule(tidyPending, Duration.ZERO, this::tidy);
         }
@@ -106,6 +124,7 @@ final class Housekeeper {
                 drop(all.get(0).table());
             }
         }
+        measure();
     }
 
     /** Removes the trimmed bytes that dropping whole generations has left on the disk. */
@@ -122,6 +141,13 @@ final class Housekeeper {
             }
         }
         database.eraseDropped(session);
+        measure();
+    }
+
+    private void measure() throws SQLException {
+        long counted = unmeasured.get();
+        measured = session.transact(() -> database.measure(session));
+        unmeasured.addAndGet(-counted);
     }
 
     private Generation startGeneration(LogState log) throws SQLException {

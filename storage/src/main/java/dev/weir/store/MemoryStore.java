@@ -13,6 +13,7 @@ public final class MemoryStore implements Store {
     private final Map<Log, NavigableMap<Long, Entry>> logs = new EnumMap<>(Log.class);
     private final Map<Log, Long> trimmed = new EnumMap<>(Log.class);
     private long last;
+    private long bytes;
 
     /** Makes an empty store. */
     public MemoryStore() {}
@@ -22,6 +23,7 @@ public final class MemoryStore implements Store {
         last = Appends.positionAfter(last, entries);
         for (Entry entry : entries) {
             entriesOf(entry.log()).put(entry.position(), entry);
+            bytes += entry.bytes().length;
         }
     }
 
@@ -42,6 +44,7 @@ public final class MemoryStore implements Store {
         NavigableMap<Long, Entry> taken = entriesOf(log).headMap(through, true);
         if (!taken.isEmpty()) {
             trimmed.put(log, taken.lastKey());
+            taken.values().forEach(entry -> bytes -= entry.bytes().length);
             taken.clear();
         }
     }
@@ -49,6 +52,16 @@ public final class MemoryStore implements Store {
     @Override
     public synchronized long trimmed(Log log) {
         return trimmed.getOrDefault(log, 0L);
+    }
+
+    @Override
+    public synchronized long bytes() {
+        return bytes;
+    }
+
+    @Override
+    public long freeBytes() {
+        return Long.MAX_VALUE;
     }
 
     @Override

@@ -35,6 +35,7 @@ final class SqlStore implements Store {
         catalog = session.transact(() -> Catalog.load(database, session));
         reader = new LogReader(database);
         housekeeper = new Housekeeper(database, catalog, reader, appending, settings);
+        housekeeper.measured(session.transact(() -> database.measure(session)));
         for (Log log : Log.values()) {
             last = Math.max(last, catalog.of(log).last);
             if (catalog.of(log).trimmed > 0 || !catalog.leftOver().isEmpty()) {
@@ -97,6 +98,16 @@ final class SqlStore implements Store {
     }
 
     @Override
+    public long bytes() {
+        return housekeeper.bytes();
+    }
+
+    @Override
+    public long freeBytes() {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
     public void close() {
         if (closed.getAndSet(true)) {
             return;
@@ -126,7 +137,7 @@ final class SqlStore implements Store {
             for (Entry entry : entries) {
                 LogState log = catalog.of(entry.log());
                 log.advance(entry);
-                housekeeper.appended(log);
+                housekeeper.appended(log, ChunkTable.room(entry));
             }
         } finally {
             appending.unlock();

@@ -26,6 +26,12 @@ public interface Store extends AutoCloseable {
     /** The position of the last entry that a trim has taken from the log, or 0. */
     long trimmed(Log log);
 
+    /** Roughly what the store takes on its disk now. It falls a moment after a trim. Any thread may ask, at no cost. */
+    long bytes();
+
+    /** The room left on the store's file system, or {@link Long#MAX_VALUE} if unknown. It costs one system call. */
+    long freeBytes();
+
     @Override
     void close();
 }

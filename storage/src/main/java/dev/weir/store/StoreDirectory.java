@@ -1,6 +1,7 @@
 package dev.weir.store;
 
 import dev.weir.WeirException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -84,6 +85,24 @@ final class StoreDirectory {
 
     static WeirException inUse(Path directory) {
         return new WeirException("The store in " + directory + " is in use; stop the program that has it open.");
+    }
+
+    static long freeBytes(Path directory) {
+        File file = directory.toFile();
+        long free = file.getUsableSpace();
+        return free > 0 || file.getTotalSpace() > 0 ? free : Long.MAX_VALUE;
+    }
+
+    long bytes() {
+        return bytes(database().toFile());
+    }
+
+    /** Unlike a walk, this takes a file that is deleted meanwhile for an empty one. */
+    private static long bytes(File file) {
+        File[] inside = file.listFiles();
+        return inside == null
+                ? file.length()
+                : Stream.of(inside).mapToLong(StoreDirectory::bytes).sum();
     }
 
     Path database() {

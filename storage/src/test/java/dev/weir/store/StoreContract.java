@@ -9,8 +9,10 @@ import static dev.weir.store.Log.OUTPUT;
 import static dev.weir.store.Log.STATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.weir.WeirException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -106,6 +108,17 @@ abstract class StoreContract {
         assertThatThrownBy(() -> append(store, OUTPUT, 20, 20)).hasMessageContaining("not above position 20");
         append(store, STATE, 20, 21);
         assertThat(positions(store, STATE)).containsExactly(21L);
+    }
+
+    @Test
+    void itsSizeRisesWithAppendsIsKnownAfterReopeningAndFallsAfterATrim() {
+        append(store, STATE, 4_000_000, 1, 2, 3, 4, 5);
+        assertThat(store.bytes()).isBetween(20_000_000L, 100_000_000L);
+        reopen();
+        assertThat(store.bytes()).isBetween(20_000_000L, 100_000_000L);
+        store.trim(STATE, 5);
+        await().atMost(Duration.ofMinutes(1)).until(() -> store.bytes() < 15_000_000);
+        assertThat(store.freeBytes()).isPositive();
     }
 
     @Test

@@ -53,6 +53,16 @@ final class GatedStore implements Store {
     }
 
     @Override
+    public long bytes() {
+        return store.bytes();
+    }
+
+    @Override
+    public long freeBytes() {
+        return store.freeBytes();
+    }
+
+    @Override
     public void close() {
         store.close();
     }

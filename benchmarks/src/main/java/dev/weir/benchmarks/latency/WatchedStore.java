@@ -57,6 +57,16 @@ final class WatchedStore implements Store {
     }
 
     @Override
+    public long bytes() {
+        return store.bytes();
+    }
+
+    @Override
+    public long freeBytes() {
+        return store.freeBytes();
+    }
+
+    @Override
     public void close() {
         store.close();
     }

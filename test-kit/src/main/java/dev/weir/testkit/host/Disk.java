@@ -77,6 +77,16 @@ public final class Disk implements Store {
     }
 
     @Override
+    public long bytes() {
+        return store.bytes();
+    }
+
+    @Override
+    public long freeBytes() {
+        return store.freeBytes();
+    }
+
+    @Override
     public void close() {}
 
     /** The failure that was asked for, as against a fault of the engine. */
