@@ -101,6 +101,18 @@ public final class Postgres implements AutoCloseable {
         return database(name);
     }
 
+    /** A new, empty schema, which is much quicker to make than a database. */
+    public TestDatabase newSchema() {
+        String name = "test" + databases.incrementAndGet();
+        return new TestDatabase(
+                database("postgres").execute("CREATE SCHEMA " + name).url() + "&currentSchema=" + name);
+    }
+
+    /** The server's data directory. */
+    public Path files() {
+        return home.resolve("data");
+    }
+
     private TestDatabase database(String name) {
         return new TestDatabase(
                 "jdbc:postgresql://" + LOOPBACK + ":" + port + "/" + name + "?user=weir&password=" + password);

@@ -2,7 +2,9 @@ package dev.weir.testdb;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.sql.Connection;
 import java.util.concurrent.Callable;
+import javax.sql.DataSource;
 import javax.sql.XAConnection;
 import javax.sql.XADataSource;
 import javax.transaction.xa.XAResource;
@@ -24,6 +26,10 @@ public interface Tap {
         return XADataSource.class.cast(wrap(XADataSource.class, source, tap));
     }
 
+    static DataSource onConnections(DataSource source, Tap tap) {
+        return DataSource.class.cast(wrap(DataSource.class, source, tap));
+    }
+
     private static Object wrap(Class<?> type, Object target, Tap tap) {
         return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
             Object result = tap.around(method.getName(), () -> {
@@ -34,7 +40,9 @@ public interface Tap {
                 }
             });
             Class<?> returned = method.getReturnType();
-            boolean leadsOn = returned == XAConnection.class || returned == XAResource.class;
+            boolean leadsOn = returned == XAConnection.class
+                    || returned == XAResource.class
+                    || (type == DataSource.class && returned == Connection.class);
             return leadsOn && result != null ? wrap(returned, result, tap) : result;
         });
     }
