@@ -19,7 +19,8 @@ final class CallJob extends Scope implements Call, Attempt.Job {
 
     final boolean wasInDoubt;
     private final Stage stage;
-    private final String defaultKey;
+    private final String store;
+private final int occurrence;
     private final int attempt;
     private Attempt.@Nullable Connections connections;
 
@@ -29,7 +30,8 @@ final class CallJob extends Scope implements Call, Attempt.Job {
         wasInDoubt = trigger != null && trigger.inDoubt;
         stage = step.stage;
         attempt = step.attempts;
-        defaultKey = store + "-" + id() + "-" + program.name() + "-" + occurrence;
+        this.store = store;
+this.occurrence = occurrence;
     }
 
     @Override
@@ -57,8 +59,7 @@ final class CallJob extends Scope implements Call, Attempt.Job {
     @Override
     public String originalKey() {
         return program.spec().callKey == null
-                ? defaultKey
-                : program.spec().callKey.apply(input());
+                ? store + "-" + id() + "-" + program.name() + "-" + occurrence : program.spec().callKey.apply(input());
     }
 
     @Override

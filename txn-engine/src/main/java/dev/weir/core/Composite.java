@@ -75,19 +75,20 @@ final class Composite extends Place {
         return (Step) taskAt(unit);
     }
 
-    /** Its open steps, in a list of the caller's own. */
+    /** The first of its open steps; {@link Step#nextStep} gives the others. */
+@Nullable Step firstStep() { return (Step) firstTask(); }
+
+/** Its open steps, in a list of the caller's own. */
     List<Step> steps() {
         List<Step> steps = new ArrayList<>();
-        for (Task task = firstTask(); task != null; task = task.sibling()) {
-            steps.add((Step) task);
+        for (Step step = firstStep(); step != null; step = step.nextStep()) { steps.add(step);
         }
         return steps;
     }
 
     boolean hasStartedIrreversible() {
         boolean started = irreversible;
-        for (Task task = firstTask(); task != null; task = task.sibling()) {
-            started |= ((Step) task).hasStartedIrreversible();
+        for (Step step = firstStep(); step != null; step = step.nextStep()) { started |= step.hasStartedIrreversible();
         }
         return started;
     }

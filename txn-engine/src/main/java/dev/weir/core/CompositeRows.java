@@ -25,6 +25,7 @@ final class CompositeRows {
 
     private final Schema schema;
     private final Rows<Piece, byte[]> rows;
+private final ByteSink whole = new ByteSink();
 
     CompositeRows(Tables tables, Schema schema) {
         this.schema = schema;
@@ -32,14 +33,13 @@ final class CompositeRows {
     }
 
     void store(Composite composite) {
-        byte[] bytes = Form.CODEC.encode(StoredComposite.of(composite, schema));
-        int count = 0;
-        for (int from = 0; from < bytes.length; from += ROW_BYTES) {
-            rows.put(
-                    new Piece(composite.id, count++),
-                    Arrays.copyOfRange(bytes, from, Math.min(bytes.length, from + ROW_BYTES)));
-        }
-        keepOnly(composite, count);
+        whole.clear();
+Form.CODEC.write(StoredComposite.of(composite, schema), whole);
+int count = 0;
+for (int from = 0; from < whole.size(); from += ROW_BYTES) {
+rows.put(new Piece(composite.id, count++), Arrays.copyOfRange(whole.array(), from, Math.min(whole.size(), from + ROW_BYTES)));
+}
+keepOnly(composite, count);
     }
 
     void delete(Composite composite) {
@@ -66,9 +66,9 @@ final class CompositeRows {
     }
 
     Loaded load(long id) {
-        ByteSink whole = new ByteSink();
-        int count = 0;
-        for (; rows.contains(new Piece(id, count)); count++) {
+        whole.clear();
+int count = 0;
+for (; rows.contains(new Piece(id, count)); count++) {
             byte[] bytes = Objects.requireNonNull(rows.get(new Piece(id, count)));
             whole.append(bytes, 0, bytes.length);
         }

@@ -118,7 +118,7 @@ final class Composites {
     void count(Composite composite) {
         boolean held = false;
         boolean moving = false;
-        for (Step step : composite.steps()) {
+        for (Step step = composite.firstStep(); step != null; step = step.nextStep()) {
             held |= step.isDormant();
             moving |= step.state() != State.BLOCKED && step.state() != State.PARKED;
         }

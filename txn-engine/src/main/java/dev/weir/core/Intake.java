@@ -32,7 +32,7 @@ public final class Intake {
     public <T> Parcel batch(Source<T> source, Envelope<T> envelope) {
         StreamNode stream = feeding(source);
         Terms terms = terms(envelope);
-        if (stream.gather() != null && !terms.equals(Terms.PLAIN)) {
+        if (stream.gather() != null && !terms.isPlain()) {
             throw new IllegalArgumentException(
                     "Stream \"" + source + "\" gathers its tuples, so one of them can carry a"
                             + " key, a time and a position, but nothing that concerns the whole batch.");
@@ -118,7 +118,7 @@ public final class Intake {
         if (envelope.required != null) {
             envelope.required.forEach(graph::unit);
         }
-        return terms.equals(Terms.PLAIN) ? Terms.PLAIN : terms;
+        return terms.isPlain() ? Terms.PLAIN : terms;
     }
 
     private static Parcel parcel(Origin origin, Arrival derived, Envelope<?> envelope, Terms terms) {

@@ -1,5 +1,7 @@
 package dev.weir.core;
 
+import java.util.ArrayList;
+
 import dev.weir.Context;
 import dev.weir.Memo;
 import dev.weir.Program;
@@ -41,17 +43,14 @@ class Scope implements Context {
     }
 
     static Scope forward(Schema schema, Composite composite, List<Trigger> run) {
-        return new Scope(
-                schema,
-                composite,
-                run.get(0).program,
-                run.stream().map(trigger -> trigger.input).toList(),
-                run.stream()
-                        .map(trigger -> trigger.received)
-                        .filter(Objects::nonNull)
-                        .toList(),
-                Map.of());
-    }
+List<Object> inputs = new ArrayList<>(run.size());
+List<Payload> received = List.of();
+for (Trigger trigger : run) {
+inputs.add(trigger.input);
+received = trigger.received == null ? received : Composite.plus(received, trigger.received);
+}
+return new Scope(schema, composite, run.get(0).program, inputs, received, Map.of());
+}
 
     static Scope backward(Schema schema, Composite composite, Commit.Done done) {
         return new Scope(schema, composite, done.program(), done.inputs(), List.of(), done.memos());

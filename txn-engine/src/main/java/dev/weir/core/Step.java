@@ -64,7 +64,9 @@ final class Step extends Task {
         this.composite = composite;
     }
 
-    void add(Trigger trigger) {
+    @Nullable Step nextStep() { return (Step) sibling(); }
+
+void add(Trigger trigger) {
         triggers.add(trigger);
         widen(trigger.program.reach());
         calling |= trigger.program.spec().request != null;
@@ -73,12 +75,14 @@ final class Step extends Task {
     /** The triggers of its calling program, grouped by the run that each belongs to. */
     List<List<Trigger>> callRuns() {
         ProgramNode caller = unit().caller();
-        List<Trigger> all =
-                triggers.stream().filter(trigger -> trigger.program == caller).toList();
-        if (caller != null && caller.spec().once && !all.isEmpty()) {
-            return List.of(all);
-        }
-        return all.stream().map(List::of).toList();
+        List<List<Trigger>> runs = new ArrayList<>(1);
+for (Trigger trigger : triggers) {
+if (trigger.program == caller) {
+if (runs.isEmpty() || !caller.spec().once) { runs.add(new ArrayList<>(1)); }
+runs.get(runs.size() - 1).add(trigger);
+}
+}
+return runs;
     }
 
     /** The policy for failures in its present stage. */
@@ -97,7 +101,9 @@ final class Step extends Task {
 
     /** Whether only a signal, a deadline or an operator can move it. */
     boolean isDormant() {
-        return state() == State.PARKED || triggers.stream().anyMatch(trigger -> trigger.wait != null);
+        boolean dormant = state() == State.PARKED;
+for (int i = 0; i < triggers.size(); i++) { dormant |= triggers.get(i).wait != null; }
+return dormant;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.weir.core;
 
+import java.util.ArrayList;
+
 import dev.weir.scheduler.Task.State;
 import dev.weir.scheduler.Waits.Wait;
 import java.util.List;
@@ -62,12 +64,9 @@ record StoredComposite(
                         : schema.input(origin.programs().get(0)).store(composite.input),
                 composite.key,
                 composite.eventTime,
-                composite.terms.equals(Terms.PLAIN) ? null : composite.terms,
+                composite.terms.isPlain() ? null : composite.terms,
                 composite.commits,
-                composite.steps().stream()
-                        .filter(step -> step.stage != Step.Stage.FINISHING)
-                        .map(step -> of(step, schema))
-                        .toList(),
+                steps(composite, schema),
                 of(composite.unmet, schema),
                 composite.replies,
                 composite.shed,
@@ -85,7 +84,15 @@ record StoredComposite(
                 composite.early);
     }
 
-    private static StoredStep of(Step step, Schema schema) {
+    private static List<StoredStep> steps(Composite composite, Schema schema) {
+List<StoredStep> stored = new ArrayList<>(1);
+for (Step step = composite.firstStep(); step != null; step = step.nextStep()) {
+if (step.stage != Step.Stage.FINISHING) { stored.add(of(step, schema)); }
+}
+return stored;
+}
+
+private static StoredStep of(Step step, Schema schema) {
         return new StoredStep(
                 step.stage,
                 of(step.triggers, schema),
@@ -99,7 +106,9 @@ record StoredComposite(
     }
 
     private static List<StoredTrigger> of(List<Trigger> triggers, Schema schema) {
-        return triggers.stream().map(trigger -> of(trigger, schema)).toList();
+        List<StoredTrigger> stored = new ArrayList<>(triggers.size());
+for (int i = 0; i < triggers.size(); i++) { stored.add(of(triggers.get(i), schema)); }
+return stored;
     }
 
     private static StoredTrigger of(Trigger trigger, Schema schema) {

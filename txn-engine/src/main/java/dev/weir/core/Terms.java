@@ -25,7 +25,10 @@ record Terms(
         return headers.isEmpty() ? PLAIN : new Terms(headers, true, null, 0, null);
     }
 
-    Map<String, String> readOnlyHeaders() {
+    @SuppressWarnings("ReferenceEquality") // A quick way out, which the usual composite takes.
+boolean isPlain() { return this == PLAIN || equals(PLAIN); }
+
+Map<String, String> readOnlyHeaders() {
         return Collections.unmodifiableMap(headers);
     }
 

@@ -22,24 +22,21 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The embedded host's threads for calls. The scheduler bounds how many attempts of a unit run, so a unit's pool simply
- * grows to meet them, and shrinks to its least when they stop.
- */
+/** The embedded host's threads for calls, their timeouts, and the second phase of their SQL. */
 final class Workers {
     private static final Duration IDLE = Duration.ofSeconds(5);
     private static final Duration LAST_PHASE_TWO = Duration.ofSeconds(5);
     private static final Retry PHASE_TWO = Retry.forever();
 
-    /** Work that comes after closing is picked up again at the next open. */
-    private static final RejectedExecutionHandler DROP = new ThreadPoolExecutor.DiscardPolicy();
+    
 
     private final Consumer<Consumer<Core>> core;
     private final @Nullable Coordinator coordinator;
-    private final Map<UnitNode, ExecutorService> pools = new ConcurrentHashMap<>();
-    private final ExecutorService phaseTwo = pool("sql", 0);
+    private final Map<UnitNode, Crew> crews = new ConcurrentHashMap<>();
+    private final ExecutorService phaseTwo = Threads.elastic("sql", 0, IDLE);
     private final ScheduledThreadPoolExecutor alarms =
-            new ScheduledThreadPoolExecutor(1, Threads.numbered("timeouts"), DROP);
+            new ScheduledThreadPoolExecutor(1, Threads.numbered("timeouts"), Threads.DROP);
+private final Deadlines deadlines = new Deadlines(alarms);
 
     Workers(Consumer<Consumer<Core>> core, @Nullable Coordinator coordinator) {
         this.core = core;
@@ -47,31 +44,16 @@ final class Workers {
         alarms.setRemoveOnCancelPolicy(true);
     }
 
-    private static ExecutorService pool(String name, int least) {
-        return new ThreadPoolExecutor(
-                least,
-                Integer.MAX_VALUE,
-                IDLE.toMillis(),
-                TimeUnit.MILLISECONDS,
-                new SynchronousQueue<>(),
-                Threads.numbered(name),
-                DROP);
-    }
+    
 
-    void start(Attempt attempt) {
-        pools.computeIfAbsent(attempt.unit(), unit -> pool("worker-" + unit.name(), unit.spec().leastWorkers))
-                .execute(() -> run(attempt));
-    }
+    void start(Attempt attempt) { crews.computeIfAbsent(attempt.unit(), unit -> new Crew(unit, this::run)).add(attempt); }
 
     private void run(Attempt attempt) {
         AttemptRun run = new AttemptRun(attempt, coordinator);
         Thread worker = Thread.currentThread();
-        AtomicReference<@Nullable Future<?>> alarm = new AtomicReference<>();
-        Attempt.Result result = run.run(job -> cancel(alarm.getAndSet(alarms.schedule(
-                () -> timeOut(attempt, run, job, worker),
-                attempt.jobs().get(job).timeout().toMillis(),
-                TimeUnit.MILLISECONDS))));
-        cancel(alarm.get());
+        Deadlines.Deadline deadline = deadlines.make();
+Attempt.Result result = run.run(job -> deadline.set(attempt.jobs().get(job).timeout(), () -> timeOut(attempt, run, job, worker)));
+deadline.clear();
         core.accept(target -> {
             if (result != null) {
                 target.returned(attempt, result);
@@ -80,11 +62,7 @@ final class Workers {
         });
     }
 
-    private static void cancel(@Nullable Future<?> alarm) {
-        if (alarm != null) {
-            alarm.cancel(false);
-        }
-    }
+    
 
     private void timeOut(Attempt attempt, AttemptRun run, int job, Thread worker) {
         run.timeOut(job, result -> {
@@ -119,7 +97,7 @@ final class Workers {
     /** Interrupts the calls that are still running. Their attempts are durable, and resume at the next open. */
     void close() {
         alarms.shutdownNow();
-        pools.values().forEach(ExecutorService::shutdownNow);
+        crews.values().forEach(Crew::close);
         phaseTwo.shutdown();
         if (coordinator != null) {
             awaitPhaseTwo();

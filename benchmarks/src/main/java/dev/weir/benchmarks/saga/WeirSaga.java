@@ -10,7 +10,7 @@ import dev.weir.benchmarks.harness.Figures;
 import dev.weir.engine.Engine;
 import java.nio.file.Path;
 
-/** The saga on Weir. Arguments: sagas to warm up with, sagas. */
+/** The saga on Weir. Arguments: sagas to warm up with, sagas, the most workers of a unit. */
 public final class WeirSaga {
     private static final Source<Integer> ORDERS = Source.of("orders", Integer.class);
     private static final Program<Integer> RESERVE = Program.of("reserve", Integer.class);
@@ -23,7 +23,7 @@ public final class WeirSaga {
         int warmUp = Integer.parseInt(args[0]);
         int sagas = Integer.parseInt(args[1]);
         Shop shop = new Shop(warmUp + sagas);
-        try (Engine engine = Engine.open(composition(shop), Path.of("saga"))) {
+        try (Engine engine = Engine.open(composition(shop, Integer.parseInt(args[2])), Path.of("saga"))) {
             Bulks.submit(engine, ORDERS, 0, warmUp, order -> order);
             long began = System.nanoTime();
             Bulks.submit(engine, ORDERS, warmUp, warmUp + sagas, order -> order);
@@ -33,7 +33,7 @@ public final class WeirSaga {
     }
 
     // spotless:off
-    private static Composition composition(Shop shop) {
+    private static Composition composition(Shop shop, int workers) {
         return Composition.builder("shop")
             .stream(ORDERS, RESERVE)
             .program(RESERVE, p -> p.triggers(CHARGE)
@@ -55,9 +55,9 @@ public final class WeirSaga {
                     throw new Refusal("no courier");
                 }
             }))
-            .unit("reserve", u -> u.programs(RESERVE).order(Order.NONE).workers(SagaWorkload.WORKERS))
-            .unit("charge", u -> u.programs(CHARGE).order(Order.NONE).workers(SagaWorkload.WORKERS))
-            .unit("ship", u -> u.programs(SHIP).order(Order.NONE).workers(SagaWorkload.WORKERS))
+            .unit("reserve", u -> u.programs(RESERVE).order(Order.NONE).workers(workers))
+            .unit("charge", u -> u.programs(CHARGE).order(Order.NONE).workers(workers))
+            .unit("ship", u -> u.programs(SHIP).order(Order.NONE).workers(workers))
             .build();
     }
     // spotless:on

@@ -1,0 +1,74 @@
+package dev.weir.host;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.TimeUnit;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.ArrayList;
+import java.util.concurrent.Future;
+
+/** The timeouts of the calls that are running. Nearly all return in time, so they share one alarm, set for the first. */
+final class Deadlines {
+    private static final long NEVER = Long.MAX_VALUE;
+
+    /** One attempt's deadline, which moves from call to call. */
+    final class Deadline {
+        private long due;
+        private Runnable whenPassed = () -> {};
+
+        void set(Duration timeout, Runnable whenPassed) {
+            synchronized (Deadlines.this) {
+                this.due = now() + timeout.toMillis() + 1;
+                this.whenPassed = whenPassed;
+                pending.add(this);
+                arm(due);
+            }
+        }
+
+        void clear() {
+            synchronized (Deadlines.this) {
+                pending.remove(this);
+            }
+        }
+    }
+
+    private final ScheduledExecutorService alarms;
+    private final Set<Deadline> pending = new HashSet<>();
+    private final long origin = System.nanoTime();
+    private @Nullable Future<?> alarm;
+    private long armedFor = NEVER;
+
+    Deadlines(ScheduledExecutorService alarms) {
+        this.alarms = alarms;
+    }
+
+    Deadline make() {
+        return new Deadline();
+    }
+
+    private long now() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - origin);
+    }
+
+    private void arm(long due) {
+        if (due < armedFor) {
+            if (alarm != null) {
+                alarm.cancel(false);
+            }
+            armedFor = due;
+            alarm = alarms.schedule(() -> takePassed().forEach(Runnable::run), due - now(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private synchronized List<Runnable> takePassed() {
+        long now = now();
+        List<Runnable> passed = new ArrayList<>();
+        pending.removeIf(deadline -> deadline.due <= now && passed.add(deadline.whenPassed));
+        armedFor = NEVER;
+        arm(pending.stream().mapToLong(deadline -> deadline.due).min().orElse(NEVER));
+        return passed;
+    }
+}
