@@ -8,6 +8,7 @@ import dev.weir.graph.UnitSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** A checked graph of programs, with its tables, streams and units. It is immutable, and any engine can run it. */
@@ -18,6 +19,9 @@ public sealed interface Composition permits Graph {
 
     String name();
 
+    /** What {@link Builder#property} was given, by name. */
+    Map<String, String> properties();
+
     /** The graph as a Mermaid flowchart. */
     String toMermaid();
 
@@ -26,6 +30,8 @@ public sealed interface Composition permits Graph {
 
     /** Collects declarations, in any order. */
     final class Builder {
+        private static final int MAX_PROPERTY_CHARS = 4_000_000;
+
         private final CompositionSpec spec;
 
         private Builder(String name) {
@@ -98,6 +104,19 @@ public sealed interface Composition permits Graph {
         /** Starts a composite at this program, exactly once, for each other one that ends without completing. */
         public Builder whenIncomplete(Program<Incomplete> program) {
             spec.whenIncomplete = program;
+            return this;
+        }
+
+        /**
+         * Keeps a text of up to 4,000,000 characters with the composition, such as its version or what it was made from.
+         * A store holds the properties of the last composition that ran on it, and the next open can build on them.
+         */
+        public Builder property(String name, String text) {
+            if (text.length() > MAX_PROPERTY_CHARS) {
+                throw new IllegalArgumentException(
+                        "Property \"" + name + "\" has " + text.length() + " characters; the most is 4,000,000.");
+            }
+            spec.properties.put(Names.check("a property", name), text);
             return this;
         }
 

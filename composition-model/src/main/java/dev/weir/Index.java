@@ -1,5 +1,6 @@
 package dev.weir;
 
+import java.util.Objects;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,26 @@ public final class Index<K, V, I> {
     /** What a row is indexed under, or null if it is left out. */
     public @Nullable I valueOf(K key, V value) {
         return function.apply(key, value);
+    }
+
+    /** Two are equal if they have the same name, types and function object, and are of tables of one name. */
+    @Override
+    @SuppressWarnings("UndefinedEquals") // A function is equal to itself alone.
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof Index<?, ?, ?> index
+                        && function.equals(index.function)
+                        && name.equals(index.name)
+                        && ordered == index.ordered
+                        && type.equals(index.type)
+                        && table.name().equals(index.table.name())
+                        && table.keyType().equals(index.table.keyType())
+                        && table.valueType().equals(index.table.valueType()));
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(table.name(), name);
     }
 
     @Override

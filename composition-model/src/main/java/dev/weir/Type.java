@@ -77,6 +77,16 @@ public final class Type<T> {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Type<?> type && raw == type.raw && arguments.equals(type.arguments);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(raw, arguments);
+    }
+
+    @Override
     public String toString() {
         if (arguments.isEmpty()) {
             return raw.getSimpleName();

@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.engine.StoreLocation;
 import dev.weir.leaderboard.BallotReader;
 import dev.weir.leaderboard.Contest;
 import dev.weir.leaderboard.Mode;
@@ -68,8 +69,9 @@ final class LeaderboardCommand implements Runnable {
         try (Cleanup cleanup = new Cleanup();
                 BallotReader ballots = openBallots()) {
             Path directory = store.directory(cleanup);
-            Contest contest =
-                    cleanup.open(() -> Contest.openOrStart(directory, wishes, store.engineOptions()), Contest::close);
+            Contest contest = cleanup.open(
+                    () -> Contest.openOrStart(StoreLocation.directory(directory), wishes, store.engineOptions()),
+                    Contest::close);
             if (!common.json && Terminal.isPresent()) {
                 cleanup.open(() -> LiveView.start(out(), new LiveBoard(contest, ballots)), LiveView::close);
             }
@@ -109,8 +111,9 @@ final class LeaderboardCommand implements Runnable {
         Wishes wishes = wishes();
         Result result;
         try (Cleanup cleanup = new Cleanup()) {
-            Contest contest =
-                    cleanup.open(() -> Contest.open(directory, wishes, store.engineOptions()), Contest::close);
+            Contest contest = cleanup.open(
+                    () -> Contest.open(StoreLocation.directory(directory), wishes, store.engineOptions()),
+                    Contest::close);
             change.accept(contest);
             result = contest.result();
         }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.weir.engine.Engine;
+import dev.weir.engine.StoreLocation;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -54,8 +54,8 @@ class KilledProcessTest {
 
         killWhen(() -> Files.exists(data), command);
         killWhen(() -> bytesIn(data.toFile()) > 100_000, command);
-        assertThat(Engine.exists(data)).isFalse();
-        killWhen(() -> Engine.exists(data), command);
+        assertThat(StoreLocation.directory(data).exists()).isFalse();
+        killWhen(() -> StoreLocation.directory(data).exists(), command);
         for (int kill = 0; kill < 2; kill++) {
             long before = bytesIn(data.toFile());
             killWhen(() -> bytesIn(data.toFile()) > before + 5_000_000, command);

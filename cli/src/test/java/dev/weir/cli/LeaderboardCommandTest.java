@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.Options;
+import dev.weir.engine.StoreLocation;
 import dev.weir.leaderboard.Contest;
 import dev.weir.leaderboard.Wishes;
 import java.io.IOException;
@@ -56,7 +57,8 @@ class LeaderboardCommandTest {
                         "Eliminated  1, 3",
                         "Accepted    4",
                         "Rejected    1 bad phone, 1 duplicate");
-        try (Contest holder = Contest.open(directory.resolve("data"), Wishes.NONE, Options.defaults())) {
+        try (Contest holder =
+                Contest.open(StoreLocation.directory(directory.resolve("data")), Wishes.NONE, Options.defaults())) {
             assertFails("show --data ~/data", 1, "in use");
         }
     }
@@ -68,10 +70,6 @@ class LeaderboardCommandTest {
         assertFails("~/votes.csv --data ~/data --mode strict", 1, "started with --mode relaxed");
         assertThat(weir("show --data ~/data --history ~/second.jsonl")).isEqualTo(played);
         assertThat(directory.resolve("second.jsonl")).content().contains("\"vote\"");
-
-        Files.delete(directory.resolve("data/leaderboard-is-relaxed"));
-        assertThat(weir("show --data ~/data")).isEqualTo(played);
-        assertThat(directory.resolve("data/leaderboard-is-relaxed")).exists();
     }
 
     @ParameterizedTest

@@ -6,7 +6,9 @@ import dev.weir.Table;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A composition as the user declared it, unchecked. */
@@ -22,6 +24,7 @@ public final class CompositionSpec {
     public final List<UnitSpec> units = new ArrayList<>();
     public final Set<Edge> relaxed = new LinkedHashSet<>();
     public final List<List<String>> compensationOrders = new ArrayList<>();
+    public final Map<String, String> properties = new TreeMap<>();
     public boolean serial;
     public @Nullable Program<?> whenIncomplete;
 
@@ -39,6 +42,7 @@ public final class CompositionSpec {
         copy.units.addAll(units);
         copy.relaxed.addAll(relaxed);
         copy.compensationOrders.addAll(compensationOrders);
+        copy.properties.putAll(properties);
         copy.serial = serial;
         copy.whenIncomplete = whenIncomplete;
         programs.stream()

@@ -9,10 +9,12 @@ import dev.weir.Table;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A composition that has passed every check, numbered and with its paths worked out. It never changes. */
 public final class Graph implements Composition {
     private final String name;
+    private final Map<String, String> properties;
     private final boolean serial;
     private final boolean cascades;
     private final UnitSet noUnits;
@@ -50,6 +53,7 @@ public final class Graph implements Composition {
     private Graph(Layout layout) {
         CompositionSpec spec = layout.spec;
         name = spec.name;
+        properties = Collections.unmodifiableMap(spec.properties);
         serial = spec.serial;
         tables = List.copyOf(spec.tables);
         indexes = List.copyOf(spec.indexes);
@@ -137,6 +141,11 @@ public final class Graph implements Composition {
     @Override
     public String name() {
         return name;
+    }
+
+    @Override
+    public Map<String, String> properties() {
+        return properties;
     }
 
     @Override

@@ -5,9 +5,9 @@ import dev.weir.WeirException;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Options;
 import dev.weir.engine.Outcome;
+import dev.weir.engine.StoreLocation;
 import dev.weir.engine.Subscriber;
 import dev.weir.engine.Subscription;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -25,47 +25,39 @@ public final class Contest implements AutoCloseable {
         this.rules = rules;
     }
 
-    /** Opens the contest in a directory, or starts one there. Settings that it already has must not be contradicted. */
-    public static Contest openOrStart(Path directory, Wishes wishes, Options options) {
-        return open(directory, wishes, options, Optional.of(wishes.orDefaults()));
+    /** Opens the contest in a store, or starts one there. Settings that it already has must not be contradicted. */
+    public static Contest openOrStart(StoreLocation store, Wishes wishes, Options options) {
+        return open(store, wishes, options, Optional.of(wishes.orDefaults()));
     }
 
-    /** Opens the contest in a directory. If there is none, it creates nothing. */
-    public static Contest open(Path directory, Wishes wishes, Options options) {
-        if (!Engine.exists(directory)) {
-            throw noContest(directory);
+    /** Opens the contest in a store. If there is none, it creates nothing. */
+    public static Contest open(StoreLocation store, Wishes wishes, Options options) {
+        if (!store.exists()) {
+            throw noContest(store);
         }
-        return open(directory, wishes, options, Optional.empty());
+        return open(store, wishes, options, Optional.empty());
     }
 
-    private static Contest open(Path directory, Wishes wishes, Options options, Optional<Rules> ifNew) {
-        Mode mode = Engine.exists(directory)
-                ? ModeMarker.read(directory)
-                : wishes.orDefaults().mode();
-        Engine engine = Engine.open(Leaderboard.composition(mode), directory, options);
+    private static Contest open(StoreLocation store, Wishes wishes, Options options, Optional<Rules> ifNew) {
+        Mode wished = wishes.orDefaults().mode();
+        Engine engine = Engine.open(
+                stored -> Leaderboard.composition(Leaderboard.mode(stored).orElse(wished)), store, options);
         try {
             engine.awaitIdle();
             Optional<Rules> kept = engine.read(view -> view.get(Tables.RULES, Tables.ONLY));
-            Rules rules = kept.or(() -> ifNew).orElseThrow(() -> noContest(directory));
+            Rules rules = kept.or(() -> ifNew).orElseThrow(() -> noContest(store));
             wishes.checkAgainst(rules);
-            if (rules.mode() != ModeMarker.read(directory)) {
-                ModeMarker.write(directory, rules.mode());
+            if (kept.isEmpty()) {
+
+                complete(engine.invoke(Leaderboard.OPEN, rules).outcome());
             }
-            if (rules.mode() == mode) {
-                if (kept.isEmpty()) {
-                    complete(engine.invoke(Leaderboard.OPEN, rules).outcome());
-                }
-                return new Contest(engine, rules);
-            }
+            return new Contest(engine, rules);
         } catch (RuntimeException failure) {
             // Closing in this way keeps the first failure, should closing fail too.
             try (engine) {
                 throw failure;
             }
         }
-        // The marker was missing, as it is after a crash at the very start. It is right now.
-        engine.close();
-        return open(directory, wishes, options, ifNew);
     }
 
     public Rules rules() {
@@ -135,7 +127,7 @@ public final class Contest implements AutoCloseable {
         }
     }
 
-    private static WeirException noContest(Path directory) {
-        return new WeirException("There is no contest in " + directory + "; play some votes there first.");
+    private static WeirException noContest(StoreLocation store) {
+        return new WeirException("There is no contest in " + store + "; play some votes there first.");
     }
 }

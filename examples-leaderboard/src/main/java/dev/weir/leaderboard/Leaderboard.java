@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The contest as a composition. Each ballot starts a composite at {@code validate}; a withdrawal starts one at {@code
@@ -43,6 +44,8 @@ import java.util.Map;
  * when it was triggered.
  */
 final class Leaderboard {
+    private static final String MODE = "mode";
+
     /** Who is to leave the contest. */
     sealed interface Leaver {}
 
@@ -68,9 +71,15 @@ final class Leaderboard {
 
     private Leaderboard() {}
 
+    /** The mode decides which composition opens a store, so the store keeps it as a property. */
+    static Optional<Mode> mode(Map<String, String> stored) {
+        return Optional.ofNullable(stored.get(MODE)).map(Mode::valueOf);
+    }
+
     // spotless:off
     static Composition composition(Mode mode) {
         Composition.Builder contest = Composition.builder("leaderboard")
+            .property(MODE, mode.name())
             .tables(RULES, CONTESTANTS, VOTES, BOARD, RECENT, TRENDING, BALLOTS)
             .indexes(VOTES_FOR)
             .stream(INCOMING, VALIDATE)

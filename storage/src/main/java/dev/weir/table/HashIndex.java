@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Rows with equal values form a group, a ring linked by row number in the order they joined. The groups are packed rows
  * themselves, keyed by the value's bytes, so even an index in which every value differs has no object per row.
  */
-final class HashIndex<I> implements RowIndex<I>, UndoLog.Party {
+final class HashIndex<I> implements RowIndex<I> {
     // A row's columns. The group is stored plus one, so that a fresh page means "in no group".
     private static final int GROUP = 0;
     private static final int NEXT = 1;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps rows sorted by value, then by key, then by the key's bytes. The value itself is kept only where its rank does
  * not say everything, so an index of numbers has no object per row.
  */
-final class OrderedIndex<I> implements RowIndex<I>, UndoLog.Party {
+final class OrderedIndex<I> implements RowIndex<I> {
     // A row's columns.
     private static final int PRESENT = 0;
     private static final int RANK_HIGH = 1;

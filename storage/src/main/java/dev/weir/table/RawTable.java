@@ -1,7 +1,6 @@
 package dev.weir.table;
 
 import dev.weir.codec.ByteSink;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -40,12 +39,13 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     private final IntStack changed = new IntStack();
     private final IntStack deleted = new IntStack();
     private final ObjectColumn<Object> decoded = new ObjectColumn<>();
-    private final List<PackedRows.Follower> followers = new ArrayList<>();
+
     private final int overwriteSignature;
     private final int deleteSignature;
+    private List<? extends PackedRows.Follower> followers = List.of();
     private KnownRows known = new KnownRows(Object.class, this);
     private Function<Object, ByteSink> encoder = value -> new ByteSink();
-    private boolean open;
+    private @Nullable Rows<?, ?> opened;
     private int size;
     private long liveBytes;
 
@@ -62,16 +62,33 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
         this.overwriteSignature = undo.enrol(this::undoOverwrite);
     }
 
-    boolean isOpen() {
-        return open;
+    /** Its rows as they were last opened, if they have been. */
+    @Nullable
+    Rows<?, ?> opened() {
+        return opened;
     }
 
     /** The encoder gives the bytes of a value that was passed to {@link #overwrite}. */
-    void open(List<? extends PackedRows.Follower> indexes, KnownRows known, Function<Object, ByteSink> encoder) {
+    void open(
+            Rows<?, ?> typed,
+            List<? extends PackedRows.Follower> indexes,
+            KnownRows known,
+            Function<Object, ByteSink> encoder) {
+        this.opened = typed;
+        this.followers = indexes;
         this.known = known;
         this.encoder = encoder;
-        open = true;
-        followers.addAll(indexes);
+    }
+
+    /** Goes back to bytes alone. */
+    void close() {
+        for (int row = 0; row < Math.min(limit(), DECODED_ROWS); row++) {
+            freshFlags(row);
+            decoded.set(row, null);
+        }
+        known.forget();
+        opened = null;
+        followers = List.of();
     }
 
     int size() {

@@ -42,25 +42,32 @@ public final class Rows<K, V> {
     private final ByteSink keyBytes = new ByteSink();
     private final ByteSink valueBytes = new ByteSink();
 
-    Rows(Table<K, V> table, List<Index<K, V, ?>> declared, RawTable raw, UndoLog undo) {
+    /** It takes over those indexes of the earlier rows that are still the same, and builds the rest. */
+    Rows(Table<K, V> table, List<Index<K, V, ?>> declared, RawTable raw, @Nullable Rows<?, ?> earlier, UndoLog undo) {
         this.name = table.name();
         this.raw = raw;
         this.keyCodec = Codec.of(table.keyType());
         this.valueCodec = Codec.of(table.valueType());
-        List<RowIndex<?>> followers = new ArrayList<>();
+        List<Declared<K, V, ?>> fresh = new ArrayList<>();
         for (Index<K, V, ?> index : declared) {
-            Declared<K, V, ?> made = declare(index, undo);
-            indexes.add(made);
-            followers.add(made.rows());
+            indexes.add(declare(index, earlier, fresh, undo));
         }
-        for (int row = 0; !indexes.isEmpty() && row < raw.limit(); row++) {
+        for (int row = 0; !fresh.isEmpty() && row < raw.limit(); row++) {
             if (raw.isLive(row)) {
-                indexStored(row);
+                indexStored(row, fresh);
             }
         }
         known = new KnownRows(table.keyType().raw(), raw);
         overwritable = indexes.isEmpty() && valueCodec.isScalar();
-        raw.open(followers, known, this::encodeLate);
+    }
+
+    /** Makes these the rows through which the table is used. */
+    void attach() {
+        raw.open(this, followers(), known, this::encodeLate);
+    }
+
+    List<RowIndex<?>> followers() {
+        return indexes.stream().<RowIndex<?>>map(Declared::rows).toList();
     }
 
     @SuppressWarnings("unchecked")
@@ -70,25 +77,35 @@ public final class Rows<K, V> {
         return lateBytes;
     }
 
-    private <I> Declared<K, V, I> declare(Index<K, V, I> index, UndoLog undo) {
+    @SuppressWarnings("unchecked") // Indexes that are alike have one type.
+    private <I> Declared<K, V, I> declare(
+            Index<K, V, I> index, @Nullable Rows<?, ?> earlier, List<Declared<K, V, ?>> fresh, UndoLog undo) {
+        if (earlier != null) {
+            for (Declared<?, ?, ?> old : earlier.indexes) {
+                if (old.index().equals(index)) {
+                    return new Declared<>(index, (RowIndex<I>) old.rows());
+                }
+            }
+        }
         Codec<I> codec = Codec.of(index.type());
-        return new Declared<>(
-                index,
-                index.isOrdered()
-                        ? new OrderedIndex<>(codec, keyCodec, raw.cells, undo)
-                        : new HashIndex<>(codec, undo));
+        RowIndex<I> rows =
+                index.isOrdered() ? new OrderedIndex<>(codec, keyCodec, raw.cells, undo) : new HashIndex<>(codec, undo);
+        undo.either(() -> {}, () -> undo.dismiss(rows));
+        Declared<K, V, I> made = new Declared<>(index, rows);
+        fresh.add(made);
+        return made;
     }
 
-    private void indexStored(int row) {
+    private void indexStored(int row, List<Declared<K, V, ?>> into) {
         K key = keyAt(row);
         V value = valueAt(row);
         try {
-            prepareIndexes(key, value);
+            into.forEach(index -> index.prepare(key, value));
         } catch (RuntimeException e) {
             throw new WeirException(
                     "Cannot index the stored row " + keyCodec.text(key) + " of table \"" + name + "\": " + e, e);
         }
-        applyIndexes(row);
+        into.forEach(index -> index.rows().apply(row));
     }
 
     public @Nullable V get(K key) {
@@ -297,7 +314,7 @@ public final class Rows<K, V> {
     @SuppressWarnings("unchecked")
     private <I> RowIndex<I> declared(Index<K, V, I> index) {
         for (int i = 0; i < indexes.size(); i++) {
-            if (indexes.get(i).index() == index) {
+            if (indexes.get(i).index().equals(index)) {
                 return (RowIndex<I>) indexes.get(i).rows();
             }
         }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All rows of one engine, in tables known by codes that the caller assigns. Recovery loads bytes first and opens the
@@ -67,19 +68,54 @@ public final class Tables {
     }
 
     /**
-     * Gives types to the rows of a code, once, and builds their indexes.
+     * Gives types to the rows of a code, and builds their indexes. If it was open before, the earlier {@link Rows} must
+     * no longer be used, unless the running transaction is rolled back.
      *
      * @throws WeirException if a check fails, or an index's function throws on a stored row
      */
     public <K, V> Rows<K, V> open(int code, Table<K, V> table, List<Index<K, V, ?>> indexes) {
-        requireNoTransaction();
         check(table);
         for (Index<K, V, ?> index : indexes) {
             check(index);
         }
-        RawTable raw = unopened(code);
-        raw.compact();
-        return new Rows<>(table, indexes, raw, undo);
+        RawTable raw = raw(code);
+        if (!undo.isRecording()) {
+            raw.compact();
+        }
+        Rows<?, ?> earlier = raw.opened();
+        detach(raw);
+        Rows<K, V> rows = new Rows<>(table, indexes, raw, earlier, undo);
+        rows.attach();
+        dismissIndexes(earlier, rows.followers());
+        return rows;
+    }
+
+    /** Takes the types and indexes from a code, if it is open. Its rows stay. */
+    public void close(int code) {
+        RawTable raw = byCode.get(code);
+        if (raw != null) {
+            dismissIndexes(raw.opened(), List.of());
+            detach(raw);
+        }
+    }
+
+    private void detach(RawTable raw) {
+        Rows<?, ?> earlier = raw.opened();
+        raw.close();
+        undo.either(() -> {}, () -> {
+            raw.close();
+            if (earlier != null) {
+                earlier.attach();
+            }
+        });
+    }
+
+    private void dismissIndexes(@Nullable Rows<?, ?> earlier, List<RowIndex<?>> kept) {
+        if (earlier != null) {
+            earlier.followers().stream()
+                    .filter(index -> !kept.contains(index))
+                    .forEach(index -> undo.either(() -> undo.dismiss(index), () -> {}));
+        }
     }
 
     public int size(int code) {
@@ -87,9 +123,10 @@ public final class Tables {
         return raw == null ? 0 : raw.size();
     }
 
-    /** Hands over the key and value of each row of an unopened code, and deletes the row. */
+    /** Hands over the key and value of each row of a code, which is closed, and deletes the row. */
     public void drain(int code, BiConsumer<ByteSource, ByteSource> rows) {
-        RawTable raw = unopened(code);
+        close(code);
+        RawTable raw = raw(code);
         for (int row = 0; row < raw.limit(); row++) {
             if (raw.isLive(row)) {
                 rows.accept(
@@ -176,14 +213,19 @@ public final class Tables {
         return bytes;
     }
 
-    private RawTable unopened(int code) {
+    private RawTable raw(int code) {
         RawTable raw = byCode.get(code);
         if (raw == null) {
             raw = new RawTable(code, undo);
             byCode.put(code, raw);
             all = byCode.values().toArray(new RawTable[0]);
         }
-        if (raw.isOpen()) {
+        return raw;
+    }
+
+    private RawTable unopened(int code) {
+        RawTable raw = raw(code);
+        if (raw.opened() != null) {
             throw new IllegalStateException("The table with code " + code + " is already open.");
         }
         return raw;

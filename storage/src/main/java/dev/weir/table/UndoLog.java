@@ -3,6 +3,7 @@ package dev.weir.table;
 import dev.weir.codec.ByteSink;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,16 +15,41 @@ final class UndoLog {
         void undoLast();
     }
 
+    private static final Party NOBODY = () -> {};
+
     private final List<Party> parties = new ArrayList<>();
     private final IntStack ints = new IntStack();
     private final ByteSink bytes = new ByteSink();
     private final ArrayList<@Nullable Object> objects = new ArrayList<>();
+    private final List<Runnable> atCommit = new ArrayList<>();
+    private final int actions = enrol(() -> ((Runnable) Objects.requireNonNull(popObject())).run());
     private boolean recording;
 
     /** Returns the party's signature. */
     int enrol(Party party) {
+        int free = parties.indexOf(NOBODY);
+        if (free >= 0) {
+            parties.set(free, party);
+            return free;
+        }
         parties.add(party);
         return parties.size() - 1;
+    }
+
+    /** Lets go of a party that will sign nothing more. Its signature is given out again. */
+    void dismiss(Party party) {
+        parties.set(parties.indexOf(party), NOBODY);
+    }
+
+    /** Has one of two actions run: the first at the commit, or now outside a transaction; the second on rollback. */
+    void either(Runnable onCommit, Runnable onRollback) {
+        if (recording) {
+            atCommit.add(onCommit);
+            pushObject(onRollback);
+            sign(actions);
+        } else {
+            onCommit.run();
+        }
     }
 
     boolean isRecording() {
@@ -39,6 +65,9 @@ final class UndoLog {
 
     void commit() {
         stopRecording();
+        for (int i = 0; i < atCommit.size(); i++) {
+            atCommit.get(i).run();
+        }
         clear();
     }
 
@@ -104,6 +133,7 @@ final class UndoLog {
         bytes.clear();
         if (!objects.isEmpty()) {
             objects.clear();
+            atCommit.clear();
         }
     }
 }

@@ -20,7 +20,7 @@ final class CallJob extends Scope implements Call, Attempt.Job {
     final boolean wasInDoubt;
     private final Stage stage;
     private final String store;
-private final int occurrence;
+    private final int occurrence;
     private final int attempt;
     private Attempt.@Nullable Connections connections;
 
@@ -31,7 +31,7 @@ private final int occurrence;
         stage = step.stage;
         attempt = step.attempts;
         this.store = store;
-this.occurrence = occurrence;
+        this.occurrence = occurrence;
     }
 
     @Override
@@ -59,7 +59,8 @@ this.occurrence = occurrence;
     @Override
     public String originalKey() {
         return program.spec().callKey == null
-                ? store + "-" + id() + "-" + program.name() + "-" + occurrence : program.spec().callKey.apply(input());
+                ? store + "-" + id() + "-" + program.name() + "-" + occurrence
+                : program.spec().callKey.apply(input());
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.weir.core;
 import dev.weir.graph.UnitNode;
 import dev.weir.graph.UnitSet;
 import dev.weir.scheduler.Place;
-import dev.weir.scheduler.Task;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,19 +75,24 @@ final class Composite extends Place {
     }
 
     /** The first of its open steps; {@link Step#nextStep} gives the others. */
-@Nullable Step firstStep() { return (Step) firstTask(); }
+    @Nullable
+    Step firstStep() {
+        return (Step) firstTask();
+    }
 
-/** Its open steps, in a list of the caller's own. */
+    /** Its open steps, in a list of the caller's own. */
     List<Step> steps() {
         List<Step> steps = new ArrayList<>();
-        for (Step step = firstStep(); step != null; step = step.nextStep()) { steps.add(step);
+        for (Step step = firstStep(); step != null; step = step.nextStep()) {
+            steps.add(step);
         }
         return steps;
     }
 
     boolean hasStartedIrreversible() {
         boolean started = irreversible;
-        for (Step step = firstStep(); step != null; step = step.nextStep()) { started |= step.hasStartedIrreversible();
+        for (Step step = firstStep(); step != null; step = step.nextStep()) {
+            started |= step.hasStartedIrreversible();
         }
         return started;
     }

@@ -25,7 +25,7 @@ final class CompositeRows {
 
     private final Schema schema;
     private final Rows<Piece, byte[]> rows;
-private final ByteSink whole = new ByteSink();
+    private final ByteSink whole = new ByteSink();
 
     CompositeRows(Tables tables, Schema schema) {
         this.schema = schema;
@@ -34,12 +34,14 @@ private final ByteSink whole = new ByteSink();
 
     void store(Composite composite) {
         whole.clear();
-Form.CODEC.write(StoredComposite.of(composite, schema), whole);
-int count = 0;
-for (int from = 0; from < whole.size(); from += ROW_BYTES) {
-rows.put(new Piece(composite.id, count++), Arrays.copyOfRange(whole.array(), from, Math.min(whole.size(), from + ROW_BYTES)));
-}
-keepOnly(composite, count);
+        Form.CODEC.write(StoredComposite.of(composite, schema), whole);
+        int count = 0;
+        for (int from = 0; from < whole.size(); from += ROW_BYTES) {
+            rows.put(
+                    new Piece(composite.id, count++),
+                    Arrays.copyOfRange(whole.array(), from, Math.min(whole.size(), from + ROW_BYTES)));
+        }
+        keepOnly(composite, count);
     }
 
     void delete(Composite composite) {
@@ -67,8 +69,8 @@ keepOnly(composite, count);
 
     Loaded load(long id) {
         whole.clear();
-int count = 0;
-for (; rows.contains(new Piece(id, count)); count++) {
+        int count = 0;
+        for (; rows.contains(new Piece(id, count)); count++) {
             byte[] bytes = Objects.requireNonNull(rows.get(new Piece(id, count)));
             whole.append(bytes, 0, bytes.length);
         }

@@ -20,7 +20,10 @@ import java.util.Map;
  */
 public final class Journal {
     private static final long SLACK_BYTES = 8 << 20;
-    private static final int LEAST_SLICE_BYTES = 16 << 10;
+    /** Transactions wait for the slice that rides with them, so it is small unless the segment holds nothing else. */
+    private static final int LEAST_SLICE_BYTES = 4 << 10;
+
+    private static final int IDLE_SLICE_BYTES = 28 << 10;
 
     final Tables tables = new Tables();
     final Clocks clocks = new Clocks();
@@ -57,6 +60,11 @@ public final class Journal {
         bytesSinceBase += entry.bytes().length;
     }
 
+    /** The properties of the composition that last ran on it. */
+    public Map<String, String> properties() {
+        return Properties.read(tables);
+    }
+
     long next() {
         return ++counter;
     }
@@ -76,6 +84,7 @@ public final class Journal {
         sink.writeVarLong(lastPosition);
         sink.writeSigned(clocks.now);
         sink.writeSigned(clocks.wall);
+        int least = tables.hasChanges() ? LEAST_SLICE_BYTES : IDLE_SLICE_BYTES;
         tables.writeChanges(sink);
         int changes = sink.size();
         if (!checkpointing && (base < horizon || bytesSinceBase > 2 * tables.liveBytes() + SLACK_BYTES)) {
@@ -84,7 +93,7 @@ public final class Journal {
             nextBase = lastPosition;
             bytesSinceNextBase = 0;
         }
-        boolean finished = checkpointing && tables.writeCheckpoint(sink, Math.max(LEAST_SLICE_BYTES, 2 * changes));
+        boolean finished = checkpointing && tables.writeCheckpoint(sink, Math.max(least, 2 * changes));
         bytesSinceBase += sink.size();
         bytesSinceNextBase += sink.size();
         if (finished) {

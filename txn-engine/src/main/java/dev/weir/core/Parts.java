@@ -57,6 +57,7 @@ final class Parts {
         }
         recorder = records ? new Recorder(graph, journal, facts, storeId) : null;
         horizon = new Horizon(journal.tables, facts, settings);
+        Properties.replace(journal.tables, graph.properties());
         Catalog catalog = new Catalog(journal.tables);
         tables = new UserTables(this, catalog);
         schema = new Schema(graph, catalog);

@@ -1,16 +1,14 @@
 package dev.weir.core;
 
-import java.util.ArrayList;
-
 import dev.weir.Context;
 import dev.weir.Memo;
 import dev.weir.Program;
 import dev.weir.Signal;
 import dev.weir.graph.ProgramNode;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** What one run of a program, forward or backward, may know. It reads only what never changes, on any thread. */
@@ -43,14 +41,14 @@ class Scope implements Context {
     }
 
     static Scope forward(Schema schema, Composite composite, List<Trigger> run) {
-List<Object> inputs = new ArrayList<>(run.size());
-List<Payload> received = List.of();
-for (Trigger trigger : run) {
-inputs.add(trigger.input);
-received = trigger.received == null ? received : Composite.plus(received, trigger.received);
-}
-return new Scope(schema, composite, run.get(0).program, inputs, received, Map.of());
-}
+        List<Object> inputs = new ArrayList<>(run.size());
+        List<Payload> received = List.of();
+        for (Trigger trigger : run) {
+            inputs.add(trigger.input);
+            received = trigger.received == null ? received : Composite.plus(received, trigger.received);
+        }
+        return new Scope(schema, composite, run.get(0).program, inputs, received, Map.of());
+    }
 
     static Scope backward(Schema schema, Composite composite, Commit.Done done) {
         return new Scope(schema, composite, done.program(), done.inputs(), List.of(), done.memos());

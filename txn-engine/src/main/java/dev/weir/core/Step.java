@@ -64,9 +64,12 @@ final class Step extends Task {
         this.composite = composite;
     }
 
-    @Nullable Step nextStep() { return (Step) sibling(); }
+    @Nullable
+    Step nextStep() {
+        return (Step) sibling();
+    }
 
-void add(Trigger trigger) {
+    void add(Trigger trigger) {
         triggers.add(trigger);
         widen(trigger.program.reach());
         calling |= trigger.program.spec().request != null;
@@ -76,13 +79,15 @@ void add(Trigger trigger) {
     List<List<Trigger>> callRuns() {
         ProgramNode caller = unit().caller();
         List<List<Trigger>> runs = new ArrayList<>(1);
-for (Trigger trigger : triggers) {
-if (trigger.program == caller) {
-if (runs.isEmpty() || !caller.spec().once) { runs.add(new ArrayList<>(1)); }
-runs.get(runs.size() - 1).add(trigger);
-}
-}
-return runs;
+        for (Trigger trigger : triggers) {
+            if (trigger.program == caller) {
+                if (runs.isEmpty() || !caller.spec().once) {
+                    runs.add(new ArrayList<>(1));
+                }
+                runs.get(runs.size() - 1).add(trigger);
+            }
+        }
+        return runs;
     }
 
     /** The policy for failures in its present stage. */
@@ -102,8 +107,10 @@ return runs;
     /** Whether only a signal, a deadline or an operator can move it. */
     boolean isDormant() {
         boolean dormant = state() == State.PARKED;
-for (int i = 0; i < triggers.size(); i++) { dormant |= triggers.get(i).wait != null; }
-return dormant;
+        for (int i = 0; i < triggers.size(); i++) {
+            dormant |= triggers.get(i).wait != null;
+        }
+        return dormant;
     }
 
     @Override

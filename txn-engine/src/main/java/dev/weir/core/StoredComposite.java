@@ -1,9 +1,8 @@
 package dev.weir.core;
 
-import java.util.ArrayList;
-
 import dev.weir.scheduler.Task.State;
 import dev.weir.scheduler.Waits.Wait;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -85,14 +84,16 @@ record StoredComposite(
     }
 
     private static List<StoredStep> steps(Composite composite, Schema schema) {
-List<StoredStep> stored = new ArrayList<>(1);
-for (Step step = composite.firstStep(); step != null; step = step.nextStep()) {
-if (step.stage != Step.Stage.FINISHING) { stored.add(of(step, schema)); }
-}
-return stored;
-}
+        List<StoredStep> stored = new ArrayList<>(1);
+        for (Step step = composite.firstStep(); step != null; step = step.nextStep()) {
+            if (step.stage != Step.Stage.FINISHING) {
+                stored.add(of(step, schema));
+            }
+        }
+        return stored;
+    }
 
-private static StoredStep of(Step step, Schema schema) {
+    private static StoredStep of(Step step, Schema schema) {
         return new StoredStep(
                 step.stage,
                 of(step.triggers, schema),
@@ -107,8 +108,10 @@ private static StoredStep of(Step step, Schema schema) {
 
     private static List<StoredTrigger> of(List<Trigger> triggers, Schema schema) {
         List<StoredTrigger> stored = new ArrayList<>(triggers.size());
-for (int i = 0; i < triggers.size(); i++) { stored.add(of(triggers.get(i), schema)); }
-return stored;
+        for (int i = 0; i < triggers.size(); i++) {
+            stored.add(of(triggers.get(i), schema));
+        }
+        return stored;
     }
 
     private static StoredTrigger of(Trigger trigger, Schema schema) {

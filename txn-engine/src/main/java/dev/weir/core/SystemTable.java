@@ -23,7 +23,8 @@ enum SystemTable {
     SUBSCRIBERS(9),
     FAILURES(10),
     DECISIONS(11),
-    LAST_WRITES(12);
+    LAST_WRITES(12),
+    PROPERTIES(13);
 
     /** The catalog hands out codes from here on. */
     static final int FIRST_FREE_CODE = 24;

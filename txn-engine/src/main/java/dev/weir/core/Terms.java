@@ -26,9 +26,11 @@ record Terms(
     }
 
     @SuppressWarnings("ReferenceEquality") // A quick way out, which the usual composite takes.
-boolean isPlain() { return this == PLAIN || equals(PLAIN); }
+    boolean isPlain() {
+        return this == PLAIN || equals(PLAIN);
+    }
 
-Map<String, String> readOnlyHeaders() {
+    Map<String, String> readOnlyHeaders() {
         return Collections.unmodifiableMap(headers);
     }
 

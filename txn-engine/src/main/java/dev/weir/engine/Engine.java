@@ -8,8 +8,7 @@ import dev.weir.View;
 import dev.weir.WeirException;
 import dev.weir.host.EmbeddedHost;
 import dev.weir.host.HostedEngine;
-import dev.weir.store.DerbyStore;
-import dev.weir.store.MemoryStore;
+import dev.weir.host.Location;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -38,7 +37,20 @@ public sealed interface Engine extends AutoCloseable permits HostedEngine {
     }
 
     static Engine open(Composition composition, Path directory, Options options) {
-        return EmbeddedHost.start(composition, () -> DerbyStore.open(directory), options);
+        return open(composition, StoreLocation.directory(directory), options);
+    }
+
+    static Engine open(Composition composition, StoreLocation store, Options options) {
+        return open(stored -> composition, store, options);
+    }
+
+    /**
+     * Opens a store with a composition that depends on what the store holds.
+     *
+     * @param composition is given the {@link Composition#properties properties} of the last one, or none for a new store
+     */
+    static Engine open(Function<Map<String, String>, Composition> composition, StoreLocation store, Options options) {
+        return EmbeddedHost.start(composition, ((Location) store)::open, options);
     }
 
     /** An engine for tests, whose store vanishes with it. */
@@ -47,12 +59,7 @@ public sealed interface Engine extends AutoCloseable permits HostedEngine {
     }
 
     static Engine inMemory(Composition composition, Options options) {
-        return EmbeddedHost.start(composition, MemoryStore::new, options);
-    }
-
-    /** Whether a directory holds a store. */
-    static boolean exists(Path directory) {
-        return DerbyStore.exists(directory);
+        return open(composition, StoreLocation.memory(), options);
     }
 
     /** Submits one batch, or one tuple of a stream that gathers. It blocks while the stream is at its cap. */
@@ -111,6 +118,15 @@ public sealed interface Engine extends AutoCloseable permits HostedEngine {
      * changes. The position is kept in the table {@code weir_positions}, which is created if it is missing.
      */
     <T> Subscription subscribe(String name, Source<T> stream, DataSource database, SqlSubscriber<T> subscriber);
+
+    /**
+     * Reads up to so many durable outputs of a derived stream, in order, on the caller's thread. Fewer means that there
+     * are no more yet. It passes over the outputs of other streams on the way.
+     *
+     * @param after the id of the last output that the caller has, or 0 for the oldest that is kept
+     * @throws WeirException if outputs after that id may have passed the horizon
+     */
+    <T> List<Output<T>> outputs(Source<T> stream, long after, int limit);
 
     /**
      * Compensates a composite that is running or has ended, with all that its cascade takes in. Asking twice is

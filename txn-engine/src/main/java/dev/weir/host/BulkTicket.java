@@ -5,18 +5,18 @@ import dev.weir.core.Core;
 import dev.weir.core.Ticket;
 import dev.weir.engine.BulkSubmission;
 import dev.weir.engine.Outcome;
+import dev.weir.host.Promises.Promise;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 
 /** Follows many batches by counting, so that each costs no future and no hand-off. */
 @SuppressWarnings("EnumOrdinal") // The counts live in memory only.
 final class BulkTicket implements Ticket {
     private final Core core;
     private final Promises promises;
-    private final CompletableFuture<Void> accepted;
-    private final CompletableFuture<Map<Status, Integer>> outcomes;
+    private final Promise<Void> accepted;
+    private final Promise<Map<Status, Integer>> outcomes;
     private final int[] counts = new int[Status.values().length];
     private int open;
 

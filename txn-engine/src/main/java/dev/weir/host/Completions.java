@@ -1,9 +1,9 @@
 package dev.weir.host;
 
+import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
-import java.util.concurrent.TimeUnit;
 
 /**
  * The threads on which users' futures complete. It is a fork-join pool because that adds a thread when a callback joins
@@ -31,11 +31,6 @@ final class Completions implements Executor {
 
     /** Gives the last futures a moment to complete. A callback that blocks, or is itself closing, is not waited for. */
     void close() {
-        pool.shutdown();
-        try {
-            pool.awaitTermination(1, TimeUnit.SECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        Threads.finish(pool, Duration.ofSeconds(1));
     }
 }

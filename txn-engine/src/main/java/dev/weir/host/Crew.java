@@ -1,13 +1,13 @@
 package dev.weir.host;
 
-import java.time.Duration;
 import dev.weir.core.Attempt;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
-import java.util.concurrent.ExecutorService;
 import dev.weir.graph.UnitNode;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One unit's workers. The scheduler bounds how many of its attempts are out, so the crew simply grows to meet them, and

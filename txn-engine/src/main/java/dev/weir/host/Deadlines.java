@@ -1,14 +1,14 @@
 package dev.weir.host;
 
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.List;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The timeouts of the calls that are running. Nearly all return in time, so they share one alarm, set for the first. */
 final class Deadlines {

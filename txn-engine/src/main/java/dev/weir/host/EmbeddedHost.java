@@ -9,10 +9,10 @@ import dev.weir.core.Segment;
 import dev.weir.core.Settings;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Options;
-import dev.weir.graph.Graph;
 import dev.weir.store.Log;
 import dev.weir.store.Store;
 import java.time.Duration;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,19 +43,20 @@ public final class EmbeddedHost implements Host {
     private final Inbox inbox = new Inbox();
     private final Subscribers subscribers = new Subscribers();
     private final ExecutorService searcher = Executors.newSingleThreadExecutor(Threads.numbered("search"));
+    private final ExecutorService trimmer = Executors.newSingleThreadExecutor(Threads.numbered("trim"));
     private final Workers workers;
     private final Committer committer;
     private final CoreLoop loop;
     private final Thread coreThread = new Thread(this::runCore, "weir-core");
     private volatile boolean closing;
-    private volatile @Nullable Throwable searchFailure;
+    private volatile @Nullable Throwable choreFailure;
     private volatile @Nullable WeirException failure;
 
     @SuppressWarnings("UnusedVariable") // It is let go of to make room for stopping when the heap is full.
     private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
-    public static Engine start(Composition composition, Supplier<Store> opener, Options options) {
-        Graph graph = (Graph) composition;
+    public static Engine start(
+            Function<Map<String, String>, Composition> composition, Supplier<Store> opener, Options options) {
         Settings settings = (Settings) options;
         Store store = opener.get();
         Coordinator coordinator = null;
@@ -62,8 +64,8 @@ public final class EmbeddedHost implements Host {
             Completions completions = new Completions();
             long now = settings.clock.millis();
             Mount mount = new Mount(
-                    graph, settings, store, completions, UUID.randomUUID().toString(), now, now);
-            coordinator = Coordinators.recover(graph, settings, mount.core);
+                    composition, settings, store, completions, UUID.randomUUID().toString(), now, now);
+            coordinator = Coordinators.recover(mount.graph, settings, mount.core);
             EmbeddedHost host = new EmbeddedHost(mount, completions, coordinator, now);
             Segment first = mount.core.seal();
             mount.append(first);
@@ -103,21 +105,30 @@ public final class EmbeddedHost implements Host {
         segment.attempts().forEach(workers::start);
         segment.verdicts().forEach(workers::finish);
         mount.announce(segment);
-        segment.searches().forEach(search -> searcher.execute(() -> search(search)));
+        segment.searches().forEach(search -> searcher.execute(guarded(() -> search(search))));
         if (segment.entries().stream().anyMatch(entry -> entry.log() == Log.OUTPUT)) {
             subscribers.wake();
         }
-        mount.trim(segment);
+        if (!segment.trims().isEmpty()) {
+            trimmer.execute(guarded(() -> mount.trim(segment)));
+        }
     }
 
     private void search(Search search) {
-        try {
-            mount.search(search);
-            send(core -> core.searched(search));
-        } catch (RuntimeException | Error e) {
-            searchFailure = e;
-            LockSupport.unpark(coreThread);
-        }
+        mount.search(search);
+        send(core -> core.searched(search));
+    }
+
+    /** Work on the store that nobody waits for. If it fails, the engine stops. */
+    private Runnable guarded(Runnable chore) {
+        return () -> {
+            try {
+                chore.run();
+            } catch (RuntimeException | Error e) {
+                choreFailure = e;
+                LockSupport.unpark(coreThread);
+            }
+        };
     }
 
     private void runCore() {
@@ -140,7 +151,7 @@ public final class EmbeddedHost implements Host {
                 shutDown(
                         stoppedBy != null
                                 ? stoppedBy
-                                : committer.failure() != null ? committer.failure() : searchFailure);
+                                : committer.failure() != null ? committer.failure() : choreFailure);
                 return;
             } catch (OutOfMemoryError e) {
                 if (tries == TRIES_TO_STOP) {
@@ -151,7 +162,7 @@ public final class EmbeddedHost implements Host {
     }
 
     private boolean isSound() {
-        return committer.failure() == null && searchFailure == null;
+        return committer.failure() == null && choreFailure == null;
     }
 
     private void windDown() {
@@ -184,6 +195,9 @@ public final class EmbeddedHost implements Host {
         mount.stop(told);
         subscribers.fail(told);
         searcher.shutdownNow();
+        // A program may have left this thread interrupted, and the store must not close under a trim.
+        Thread.interrupted();
+        Threads.finish(trimmer, UNBOUNDED);
         try (Store store = mount.store) {
             workers.close();
             if (why == null) {

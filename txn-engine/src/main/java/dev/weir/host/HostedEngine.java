@@ -16,6 +16,7 @@ import dev.weir.engine.BulkSubmission;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Failure;
 import dev.weir.engine.Outcome;
+import dev.weir.engine.Output;
 import dev.weir.engine.Parked;
 import dev.weir.engine.Position;
 import dev.weir.engine.SqlSubscriber;
@@ -23,6 +24,7 @@ import dev.weir.engine.Stats;
 import dev.weir.engine.Submission;
 import dev.weir.engine.Subscriber;
 import dev.weir.engine.Subscription;
+import dev.weir.host.Promises.Promise;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +115,7 @@ public final class HostedEngine implements Engine {
     public <S> CompletableFuture<Void> signal(Signal<S> signal, String key, S payload) {
         host.checkCaller();
         Consumer<Core> delivery = intake.signal(signal, key, payload);
-        CompletableFuture<Void> durable = mount.promises.make();
+        Promise<Void> durable = mount.promises.make();
         host.send(delivery.andThen(
                 core -> core.announce(() -> mount.promises.keep(durable, () -> durable.complete(null)))));
         return durable;
@@ -162,6 +164,12 @@ public final class HostedEngine implements Engine {
             subscribed.remove(identity);
             throw e;
         }
+    }
+
+    @Override
+    public <T> List<Output<T>> outputs(Source<T> stream, long after, int limit) {
+        host.checkCaller();
+        return mount.outputs(intake.outputs(stream), after, limit);
     }
 
     @Override

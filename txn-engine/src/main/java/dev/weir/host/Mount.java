@@ -1,15 +1,22 @@
 package dev.weir.host;
 
+import dev.weir.Composition;
 import dev.weir.WeirException;
 import dev.weir.core.Core;
 import dev.weir.core.Journal;
+import dev.weir.core.OutputLog;
 import dev.weir.core.Search;
 import dev.weir.core.Segment;
 import dev.weir.core.Settings;
+import dev.weir.engine.Output;
 import dev.weir.graph.Graph;
 import dev.weir.store.Log;
 import dev.weir.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A core opened on a store, with what every host keeps beside the two. */
@@ -24,12 +31,18 @@ public final class Mount {
 
     /**
      * Recovers. The host then seals and commits a first segment before it lets anyone in.
-     *
+     * @param composition makes it from the stored properties
      * @param completions where users' futures complete
      */
     public Mount(
-            Graph graph, Settings settings, Store store, Executor completions, String idIfNew, long wall, long steady) {
-        this.graph = graph;
+            Function<Map<String, String>, Composition> composition,
+            Settings settings,
+            Store store,
+            Executor completions,
+            String idIfNew,
+            long wall,
+            long steady) {
+
         this.settings = settings;
         this.store = store;
         long trimmed = store.trimmed(Log.STATE);
@@ -38,6 +51,7 @@ public final class Mount {
             journal.replay(entry);
             return true;
         });
+        graph = (Graph) composition.apply(journal.properties());
         core = new Core(graph, settings, journal, idIfNew, wall, steady);
         room = new Room(graph, settings);
         promises = new Promises(completions);
@@ -71,6 +85,29 @@ public final class Mount {
             search.show(entry);
             return true;
         });
+    }
+
+    <T> List<Output<T>> outputs(OutputLog.Reader<T> reader, long after, int limit) {
+        if (after < 0 || limit < 1) {
+            throw new IllegalArgumentException(
+                    "Outputs are read after an id of 0 or more, and at least one at a time.");
+        }
+        while (true) {
+            long trimmed = store.trimmed(Log.OUTPUT);
+            if (after > 0 && after < trimmed) {
+                throw new WeirException("The outputs of \"" + reader.stream() + "\" through " + trimmed
+                        + " have passed the horizon, so none can be read after " + after + ".");
+            }
+            List<Output<T>> found = new ArrayList<>();
+            store.read(Log.OUTPUT, after + 1, Long.MAX_VALUE, entry -> {
+                found.addAll(reader.read(entry, after));
+                return found.size() < limit;
+            });
+            // A trim that overtook the read has left a gap in it.
+            if (store.trimmed(Log.OUTPUT) <= Math.max(after, trimmed)) {
+                return List.copyOf(found.subList(0, Math.min(limit, found.size())));
+            }
+        }
     }
 
     public void flushHistory() {

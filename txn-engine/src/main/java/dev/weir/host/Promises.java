@@ -1,61 +1,73 @@
 package dev.weir.host;
 
 import dev.weir.WeirException;
-import java.util.Iterator;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Every future that the engine still owes, so that none hangs when it stops. Any thread may use it. */
-@SuppressWarnings("CollectionUndefinedEquality") // Futures are meant to be told apart by identity.
 public final class Promises {
-    private final Set<CompletableFuture<?>> owed = ConcurrentHashMap.newKeySet();
+    /** A future in the ring of those that are owed. A hash set of them cost a submitter more than all else. */
+    static final class Promise<T extends @Nullable Object> extends CompletableFuture<T> {
+        private Promise<?> previous = this;
+        private Promise<?> next = this;
+    }
+
+    private final Promise<?> ring = new Promise<>();
     private final Executor completions;
-    private volatile @Nullable WeirException stopped;
+    private @Nullable WeirException stopped;
 
     Promises(Executor completions) {
         this.completions = completions;
     }
 
     /** A future that fails if the engine stops first. */
-    <T> CompletableFuture<T> make() {
-        CompletableFuture<T> future = new CompletableFuture<>();
-        owed.add(future);
-        WeirException why = stopped;
-        if (why != null) {
-            owed.remove(future);
-            throw new WeirException(String.valueOf(why.getMessage()), why);
+    synchronized <T extends @Nullable Object> Promise<T> make() {
+        if (stopped != null) {
+            throw new WeirException(String.valueOf(stopped.getMessage()), stopped);
         }
-        return future;
+        Promise<T> promise = new Promise<>();
+        promise.previous = ring.previous;
+        promise.next = ring;
+        ring.previous.next = promise;
+        ring.previous = promise;
+        return promise;
     }
 
     /** Completes a user's future, away from the engine's threads, since whatever they chained to it runs there. */
-    void keep(CompletableFuture<?> future, Runnable completion) {
-        if (owed.remove(future)) {
+    void keep(Promise<?> promise, Runnable completion) {
+        if (forget(promise)) {
             completions.execute(completion);
         }
     }
 
-    /** Lets go of a future that another's completion will complete. */
-    void forget(CompletableFuture<?> future) {
-        owed.remove(future);
+    /** Lets go of a future that is about to be completed, and says whether it was still owed. */
+    synchronized boolean forget(Promise<?> promise) {
+        boolean owed = promise.next != promise;
+        promise.previous.next = promise.next;
+        promise.next.previous = promise.previous;
+        promise.previous = promise;
+        promise.next = promise;
+        return owed;
     }
 
     /** Completes, at once, a future that only a blocked caller is waiting for. */
-    void keepNow(CompletableFuture<?> future, Runnable completion) {
-        owed.remove(future);
+    void keepNow(Promise<?> promise, Runnable completion) {
+        forget(promise);
         completion.run();
     }
 
     void failAll(WeirException why) {
-        stopped = why;
-        for (Iterator<CompletableFuture<?>> futures = owed.iterator(); futures.hasNext(); ) {
-            CompletableFuture<?> future = futures.next();
+        for (Promise<?> owed = stop(why); owed != ring; owed = stop(why)) {
+            Promise<?> failing = owed;
             // In this order it is still owed if there is no memory to hand it over.
-            completions.execute(() -> future.completeExceptionally(why));
-            futures.remove();
+            completions.execute(() -> failing.completeExceptionally(why));
+            forget(failing);
         }
+    }
+
+    private synchronized Promise<?> stop(WeirException why) {
+        stopped = why;
+        return ring.next;
     }
 }

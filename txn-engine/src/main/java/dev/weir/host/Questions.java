@@ -2,6 +2,7 @@ package dev.weir.host;
 
 import dev.weir.WeirException;
 import dev.weir.core.Core;
+import dev.weir.host.Promises.Promise;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Questions {
     /** The way back to the caller. It is used on the core's thread, once. */
     final class Answer<T extends @Nullable Object> {
-        private final CompletableFuture<T> future = mount.promises.make();
+        private final Promise<T> future = mount.promises.make();
 
         /** The notice that gives the answer. */
         Runnable notice(T value) {

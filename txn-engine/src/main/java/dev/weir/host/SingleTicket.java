@@ -5,15 +5,15 @@ import dev.weir.core.Core;
 import dev.weir.core.Ticket;
 import dev.weir.engine.Outcome;
 import dev.weir.engine.Submission;
-import java.util.concurrent.CompletableFuture;
+import dev.weir.host.Promises.Promise;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one batch, invocation or rollback. */
 final class SingleTicket implements Ticket {
     private final Core core;
     private final Promises promises;
-    private final CompletableFuture<Long> accepted;
-    private final CompletableFuture<Outcome> outcome;
+    private final Promise<Long> accepted;
+    private final Promise<Outcome> outcome;
     private long id;
     private long acceptedIn = -1;
     private @Nullable Outcome endedAtOnce;

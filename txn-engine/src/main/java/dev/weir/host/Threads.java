@@ -1,26 +1,32 @@
 package dev.weir.host;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.RejectedExecutionHandler;
-
 import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The embedded host's threads, all named {@code weir-...}. */
 final class Threads {
     /** Work that comes after closing is picked up again at the next open. */
-static final RejectedExecutionHandler DROP = new ThreadPoolExecutor.DiscardPolicy();
+    static final RejectedExecutionHandler DROP = new ThreadPoolExecutor.DiscardPolicy();
 
-private Threads() {}
+    private Threads() {}
 
-/** A pool that gives every task a thread at once, and lets those beyond its least go when they have been idle. */
-static ExecutorService elastic(String name, int least, Duration idle) {
-return new ThreadPoolExecutor(least, Integer.MAX_VALUE, idle.toMillis(), TimeUnit.MILLISECONDS, new SynchronousQueue<>(), numbered(name), DROP);
-}
+    /** A pool that gives every task a thread at once, and lets those beyond its least go when they have been idle. */
+    static ExecutorService elastic(String name, int least, Duration idle) {
+        return new ThreadPoolExecutor(
+                least,
+                Integer.MAX_VALUE,
+                idle.toMillis(),
+                TimeUnit.MILLISECONDS,
+                new SynchronousQueue<>(),
+                numbered(name),
+                DROP);
+    }
 
     static Thread daemon(String name, Runnable body) {
         Thread thread = new Thread(body, "weir-" + name);
@@ -46,6 +52,16 @@ return new ThreadPoolExecutor(least, Integer.MAX_VALUE, idle.toMillis(), TimeUni
             }
         }
         if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Lets a pool do what it has been given, and waits for that up to a limit. An interrupt ends the wait, and is kept. */
+    static void finish(ExecutorService pool, Duration limit) {
+        pool.shutdown();
+        try {
+            pool.awaitTermination(limit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }

@@ -12,13 +12,8 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +23,13 @@ final class Workers {
     private static final Duration LAST_PHASE_TWO = Duration.ofSeconds(5);
     private static final Retry PHASE_TWO = Retry.forever();
 
-    
-
     private final Consumer<Consumer<Core>> core;
     private final @Nullable Coordinator coordinator;
     private final Map<UnitNode, Crew> crews = new ConcurrentHashMap<>();
     private final ExecutorService phaseTwo = Threads.elastic("sql", 0, IDLE);
     private final ScheduledThreadPoolExecutor alarms =
             new ScheduledThreadPoolExecutor(1, Threads.numbered("timeouts"), Threads.DROP);
-private final Deadlines deadlines = new Deadlines(alarms);
+    private final Deadlines deadlines = new Deadlines(alarms);
 
     Workers(Consumer<Consumer<Core>> core, @Nullable Coordinator coordinator) {
         this.core = core;
@@ -44,16 +37,17 @@ private final Deadlines deadlines = new Deadlines(alarms);
         alarms.setRemoveOnCancelPolicy(true);
     }
 
-    
-
-    void start(Attempt attempt) { crews.computeIfAbsent(attempt.unit(), unit -> new Crew(unit, this::run)).add(attempt); }
+    void start(Attempt attempt) {
+        crews.computeIfAbsent(attempt.unit(), unit -> new Crew(unit, this::run)).add(attempt);
+    }
 
     private void run(Attempt attempt) {
         AttemptRun run = new AttemptRun(attempt, coordinator);
         Thread worker = Thread.currentThread();
         Deadlines.Deadline deadline = deadlines.make();
-Attempt.Result result = run.run(job -> deadline.set(attempt.jobs().get(job).timeout(), () -> timeOut(attempt, run, job, worker)));
-deadline.clear();
+        Attempt.Result result = run.run(
+                job -> deadline.set(attempt.jobs().get(job).timeout(), () -> timeOut(attempt, run, job, worker)));
+        deadline.clear();
         core.accept(target -> {
             if (result != null) {
                 target.returned(attempt, result);
@@ -61,8 +55,6 @@ deadline.clear();
             target.released(attempt);
         });
     }
-
-    
 
     private void timeOut(Attempt attempt, AttemptRun run, int job, Thread worker) {
         run.timeOut(job, result -> {
@@ -98,19 +90,10 @@ deadline.clear();
     void close() {
         alarms.shutdownNow();
         crews.values().forEach(Crew::close);
-        phaseTwo.shutdown();
+        // SQL whose second phase is cut short keeps its locks until the next open.
+        Threads.finish(phaseTwo, LAST_PHASE_TWO);
         if (coordinator != null) {
-            awaitPhaseTwo();
             coordinator.close();
-        }
-    }
-
-    /** SQL whose second phase is cut short keeps its locks until the next open. */
-    private void awaitPhaseTwo() {
-        try {
-            phaseTwo.awaitTermination(LAST_PHASE_TWO.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
         }
     }
 }

@@ -35,7 +35,7 @@ class JournalTest {
     private final MemoryStore store = new MemoryStore();
 
     private Engine open(Composition composition, Options options) {
-        return EmbeddedHost.start(composition, () -> store, options);
+        return EmbeddedHost.start(stored -> composition, () -> store, options);
     }
 
     private long bytes(Log log) {

@@ -46,7 +46,8 @@ class RejectedValueTest {
     }
 
     private Engine open() {
-        return EmbeddedHost.start(OFFERS, () -> store, Options.defaults().followInputTime());
+        return EmbeddedHost.start(
+                stored -> OFFERS, () -> store, Options.defaults().followInputTime());
     }
 
     @Test

@@ -54,7 +54,7 @@ class ThreadsTest {
     @Test
     void nothingIsToldBeforeItIsDurable() {
         GatedStore store = new GatedStore();
-        try (Engine engine = EmbeddedHost.start(SUM, () -> store, Options.defaults())) {
+        try (Engine engine = EmbeddedHost.start(stored -> SUM, () -> store, Options.defaults())) {
             store.hold();
             Submission submission = engine.submit(AMOUNTS, 5L);
             CompletableFuture<Long> read = CompletableFuture.supplyAsync(() -> total(engine));
@@ -70,7 +70,7 @@ class ThreadsTest {
     @Test
     void whenTheStoreFailsEveryFutureAndLaterUseFailsWithItsSentence() {
         GatedStore store = new GatedStore();
-        Engine engine = EmbeddedHost.start(SUM, () -> store, Options.defaults());
+        Engine engine = EmbeddedHost.start(stored -> SUM, () -> store, Options.defaults());
         engine.submit(AMOUNTS, 1L).outcome().join();
         store.failure = new WeirException("The disk is full.");
         assertThatThrownBy(engine.submit(AMOUNTS, 2L).outcome()::join).hasRootCauseMessage("The disk is full.");
@@ -79,7 +79,7 @@ class ThreadsTest {
                 .hasMessage("The disk is full.");
         assertThatThrownBy(engine::close).hasMessage("The disk is full.");
         store.failure = null;
-        try (Engine reopened = EmbeddedHost.start(SUM, () -> store, Options.defaults())) {
+        try (Engine reopened = EmbeddedHost.start(stored -> SUM, () -> store, Options.defaults())) {
             assertThat(total(reopened)).isEqualTo(1);
         }
     }
@@ -87,8 +87,8 @@ class ThreadsTest {
     @Test
     void aFastProducerIsHeldAtTheCapWhileTheStoreIsSlow() {
         GatedStore store = new GatedStore();
-        try (Engine engine =
-                EmbeddedHost.start(SUM, () -> store, Options.defaults().maxUnfinished(100))) {
+        try (Engine engine = EmbeddedHost.start(
+                stored -> SUM, () -> store, Options.defaults().maxUnfinished(100))) {
             store.hold();
             AtomicInteger sent = new AtomicInteger();
             CompletableFuture<Void> producer = CompletableFuture.runAsync(() -> {
@@ -122,7 +122,7 @@ class ThreadsTest {
                 .unit("next", u -> u.programs(NEXT))
                 .build();
         MemoryStore store = new MemoryStore();
-        Engine engine = EmbeddedHost.start(composition, () -> store, Options.defaults());
+        Engine engine = EmbeddedHost.start(stored -> composition, () -> store, Options.defaults());
         engine.pause("next");
         Submission held = engine.invoke(NEXT, "");
         Submission running = engine.invoke(CALL, "");
@@ -134,7 +134,7 @@ class ThreadsTest {
         closed.join();
         assertThat(running.outcome().join().status()).isEqualTo(Status.COMPLETED);
         assertThatThrownBy(held.outcome()::join).hasMessageContaining("resumes at the next open");
-        try (Engine reopened = EmbeddedHost.start(composition, () -> store, Options.defaults())) {
+        try (Engine reopened = EmbeddedHost.start(stored -> composition, () -> store, Options.defaults())) {
             reopened.awaitIdle();
             assertThat(total(reopened)).isEqualTo(7);
         }

@@ -3,6 +3,7 @@ package dev.weir.benchmarks.growth;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.engine.Options;
+import dev.weir.engine.StoreLocation;
 import dev.weir.leaderboard.BallotReader;
 import dev.weir.leaderboard.Contest;
 import dev.weir.leaderboard.Score;
@@ -27,7 +28,9 @@ final class Votes implements Subject {
     Votes(Path directory, int size) {
         this.size = size;
         contest = Contest.openOrStart(
-                directory, new Wishes(CONTESTANTS, null, Integer.MAX_VALUE, null), Options.defaults());
+                StoreLocation.directory(directory),
+                new Wishes(CONTESTANTS, null, Integer.MAX_VALUE, null),
+                Options.defaults());
     }
 
     static String expected(long size) {

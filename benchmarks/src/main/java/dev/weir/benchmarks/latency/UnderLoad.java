@@ -60,7 +60,7 @@ public final class UnderLoad {
     public static void main(String[] args) {
         int accounts = Integer.parseInt(args[0]);
         WatchedStore store = new WatchedStore(DerbyStore.open(Path.of("load")));
-        try (Engine engine = EmbeddedHost.start(WeirLedger.COMPOSITION, () -> store, Options.defaults())) {
+        try (Engine engine = EmbeddedHost.start(stored -> WeirLedger.COMPOSITION, () -> store, Options.defaults())) {
             WeirLedger ledger = new WeirLedger(engine, accounts);
             UnderLoad load = new UnderLoad(
                     ledger, new Clients(accounts), store.checkpoints(), Duration.ofMillis(Long.parseLong(args[1])));

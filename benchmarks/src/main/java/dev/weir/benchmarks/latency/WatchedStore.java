@@ -5,7 +5,7 @@ import dev.weir.store.Log;
 import dev.weir.store.Store;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
@@ -18,7 +18,7 @@ final class WatchedStore implements Store {
     record Checkpoint(long began, long ended) {}
 
     private final Store store;
-    private final NavigableMap<Long, Long> appendedAt = new TreeMap<>();
+    private final NavigableMap<Long, Long> appendedAt = new ConcurrentSkipListMap<>();
     private final List<Checkpoint> checkpoints = new CopyOnWriteArrayList<>();
 
     WatchedStore(Store store) {

@@ -9,7 +9,6 @@ import dev.weir.core.Segment;
 import dev.weir.core.Settings;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Options;
-import dev.weir.graph.Graph;
 import dev.weir.host.Coordinator;
 import dev.weir.host.Delivery;
 import dev.weir.host.Host;
@@ -79,7 +78,7 @@ public final class SimulatedHost implements Host {
         long now = machine.wall();
         steadyOffset = now - machine.elapsed();
         mount = new Mount(
-                (Graph) composition, (Settings) options, machine.disk, this::complete, Machine.STORE_ID, now, now);
+                stored -> composition, (Settings) options, machine.disk, this::complete, Machine.STORE_ID, now, now);
         workers = new SimulatedWorkers(machine.pace, agenda, this::send, coordinators.apply(mount.core));
         engine = new HostedEngine(mount, this);
         Segment first = mount.core.seal();
