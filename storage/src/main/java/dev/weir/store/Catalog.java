@@ -47,7 +47,7 @@ final class Catalog {
         }
         long format = catalog.fact(facts, "format");
         if (format > FORMAT) {
-            throw Damage.newerFormat(database, format, FORMAT);
+            throw Damage.newerFormat(database.name(), format, FORMAT);
         }
         Map<String, List<Generation>> generations = catalog.loadGenerations(session);
         for (Log log : Log.values()) {
@@ -70,7 +70,7 @@ final class Catalog {
         return Objects.requireNonNull(logs.get(log));
     }
 
-    /** The tables that a crash left outside their logs. */
+    /** The tables that are outside their logs, and have yet to be dropped. */
     List<ChunkTable> leftOver() {
         return leftOver;
     }
@@ -79,12 +79,16 @@ final class Catalog {
         return session.update("UPDATE weir_facts SET amount = ? WHERE name = ?", position, trimmedFact(log));
     }
 
-    /** Makes a table that is not yet part of its log. */
+    /** Makes a table that is not yet part of its log, in a transaction of its own. */
     ChunkTable createTable(Session session, Log log) throws SQLException {
         ChunkTable table = new ChunkTable(database, log, ++lastId);
-        table.create(session);
-        session.update("INSERT INTO weir_generations VALUES (?, ?, ?)", table.id(), log.name(), UNUSED);
-        return table;
+        return session.transact(() -> {
+            if (!session.finds("SELECT id FROM weir_generations WHERE id = ?", table.id())) {
+                table.create(session);
+                session.update("INSERT INTO weir_generations VALUES (?, ?, ?)", table.id(), log.name(), UNUSED);
+            }
+            return table;
+        });
     }
 
     static Generation use(Session session, ChunkTable table, long after) throws SQLException {
@@ -92,13 +96,18 @@ final class Catalog {
         return new Generation(table, after);
     }
 
-    static void retire(Session session, ChunkTable table) throws SQLException {
-        use(session, table, UNUSED);
+    /** Takes a table out of its log, and says whether it was still in it. */
+    static boolean retire(Session session, ChunkTable table) throws SQLException {
+        String sql = "UPDATE weir_generations SET after_pos = ? WHERE id = ? AND after_pos <> ?";
+        return session.update(sql, UNUSED, table.id(), UNUSED) > 0;
     }
 
-    static int dropTable(Session session, ChunkTable table) throws SQLException {
-        table.drop(session);
-        return session.update("DELETE FROM weir_generations WHERE id = ?", table.id());
+    static boolean dropTable(Session session, ChunkTable table) throws SQLException {
+        boolean listed = session.update("DELETE FROM weir_generations WHERE id = ?", table.id()) > 0;
+        if (listed) {
+            table.drop(session);
+        }
+        return listed;
     }
 
     private Map<String, List<Generation>> loadGenerations(Session session) throws SQLException {

@@ -5,7 +5,9 @@ import java.nio.charset.StandardCharsets;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.zip.CRC32C;
 
@@ -26,6 +28,8 @@ final class ChunkTable {
 
     /** About what a row and its index key take besides the chunk. */
     private static final int ROW_OVERHEAD = 100;
+
+    private static final int CHUNKS_PER_BATCH = 64;
 
     private static final String SEARCH = " WHERE pos > ? AND pos <= ? AND oldest <= ?";
     private static final String KEY = "pos, chunk, oldest";
@@ -67,7 +71,7 @@ final class ChunkTable {
     }
 
     void drop(Session session) throws SQLException {
-        session.execute("DROP TABLE " + name);
+        session.execute(database.dropTable(name));
     }
 
     PreparedStatement prepareInsert(Session session) throws SQLException {
@@ -90,9 +94,20 @@ final class ChunkTable {
             int length = Math.min(CHUNK_BYTES, bytes.length - offset);
             row.setInt(2, chunk++);
             row.setBytes(9, length == bytes.length ? bytes : Arrays.copyOfRange(bytes, offset, offset + length));
-            row.executeUpdate();
             offset += length;
+            if (!database.isRemote()) {
+                row.executeUpdate();
+            } else {
+                row.addBatch();
+                if (offset == bytes.length || chunk % CHUNKS_PER_BATCH == 0) {
+                    row.executeBatch();
+                }
+            }
         } while (offset < bytes.length);
+    }
+
+    boolean holds(Session session, long position) throws SQLException {
+        return session.finds("SELECT pos FROM " + database.byIndex(name) + " WHERE pos = ? AND chunk = 0", position);
     }
 
     /** Opens the rows of the entries above {@code after} and up to {@code through}, for {@link #assemble}. */
@@ -116,7 +131,7 @@ final class ChunkTable {
         long oldest = rows.getLong(3);
         int format = rows.getInt(4);
         if (format > FORMAT) {
-            throw Damage.newerFormat(database, format, FORMAT);
+            throw Damage.newerFormat(database.name(), format, FORMAT);
         }
         long previous = rows.getLong(5);
         int total = rows.getInt(6);
@@ -167,17 +182,20 @@ final class ChunkTable {
         if (first.length == total) {
             return first;
         }
-        byte[] bytes = Arrays.copyOf(first, total);
+        // A damaged total may be huge, so nothing of its size is made until the chunks bear it out.
+        List<byte[]> chunks = new ArrayList<>(List.of(first));
         int offset = first.length;
         for (int number = 1; offset < total; number++) {
             if (!rows.next()) {
                 throw Damage.inEntry(database, log, position, "lacks chunk " + number);
             }
             byte[] chunk = chunk(rows, position, number, total - offset);
-            System.arraycopy(chunk, 0, bytes, offset, chunk.length);
+            chunks.add(chunk);
             offset += chunk.length;
         }
-        return bytes;
+        ByteBuffer bytes = ByteBuffer.allocate(total);
+        chunks.forEach(bytes::put);
+        return bytes.array();
     }
 
     private byte[] chunk(ResultSet rows, long position, int number, int remaining) throws SQLException {

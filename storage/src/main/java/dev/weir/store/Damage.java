@@ -18,8 +18,8 @@ final class Damage {
         return of(database, "the " + log + " entry at position " + position + " " + what);
     }
 
-    static WeirException newerFormat(Database database, long found, int known) {
-        return new WeirException(database.name() + " has format " + found + ", but this version of Weir reads only"
-                + " format " + known + "; open it with a newer version.");
+    static WeirException newerFormat(String store, long found, int known) {
+        return new WeirException(store + " has format " + found + ", but this version of Weir reads only" + " format "
+                + known + "; open it with a newer version.");
     }
 }

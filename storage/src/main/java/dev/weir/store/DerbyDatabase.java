@@ -90,7 +90,23 @@ final class DerbyDatabase implements Database {
     }
 
     @Override
-    public boolean wasInterrupted(SQLException failure) {
+    public boolean isRemote() {
+        return false;
+    }
+
+    @Override
+    public String dropTable(String table) {
+        return "DROP TABLE " + table;
+    }
+
+    @Override
+    public boolean isBusy(SQLException failure) {
+        return false;
+    }
+
+    /** An interrupt ends the connection and undoes its transaction. */
+    @Override
+    public boolean mayRetry(SQLException failure, int tries) {
         return DerbyFailures.causes(failure).stream().anyMatch(cause -> DerbyFailures.hasState(cause, INTERRUPTED));
     }
 

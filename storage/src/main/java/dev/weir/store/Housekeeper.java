@@ -53,8 +53,12 @@ final class Housekeeper {
         return measured + unmeasured.get();
     }
 
-    void measured(long bytes) {
-        measured = bytes;
+    /** Takes the first measurement. */
+    void start() throws SQLException {
+        worker.call(() -> {
+            measure();
+            return true;
+        });
     }
 
     void appended(LogState log, long bytes) {
@@ -110,9 +114,6 @@ final class Housekeeper {
 
     /** Drops the generations that are wholly trimmed, and ends those that are full or partly trimmed. */
     private void tidy() throws SQLException {
-        while (!catalog.leftOver().isEmpty()) {
-            drop(catalog.leftOver().remove(0));
-        }
         for (Log name : Log.values()) {
             LogState log = catalog.of(name);
             if (!log.generations.isEmpty() && (isFull(log) || log.newest().after() < log.trimmed)) {
@@ -121,9 +122,11 @@ final class Housekeeper {
             while (log.generations.size() > 1 && log.generations.get(1).after() <= log.trimmed) {
                 List<Generation> all = log.generations;
                 log.generations = List.copyOf(all.subList(1, all.size()));
-                drop(all.get(0).table());
+                session.transact(() -> Catalog.retire(session, all.get(0).table()));
+                catalog.leftOver().add(all.get(0).table());
             }
         }
+        dropLeftOver();
         measure();
     }
 
@@ -146,14 +149,14 @@ final class Housekeeper {
 
     private void measure() throws SQLException {
         long counted = unmeasured.get();
-        measured = session.transact(() -> database.measure(session));
+        measured = session.read(() -> database.measure(session));
         unmeasured.addAndGet(-counted);
     }
 
     private Generation startGeneration(LogState log) throws SQLException {
-        ChunkTable table = session.transact(() -> catalog.createTable(session, log.log));
+        ChunkTable table = catalog.createTable(session, log.log);
         // Compiled here, the statement is ready in the database's cache for the first append.
-        session.transact(() -> table.prepareInsert(session));
+        session.read(() -> table.prepareInsert(session));
         appending.lock();
         try {
             Generation generation = session.transact(() -> Catalog.use(session, table, log.last));
@@ -174,18 +177,32 @@ final class Housekeeper {
     private void rewriteOldest(LogState log, long trimmed) throws SQLException {
         List<Generation> all = new ArrayList<>(log.generations);
         ChunkTable old = all.get(0).table();
-        ChunkTable copy = session.transact(() -> catalog.createTable(session, log.log));
+        ChunkTable copy = catalog.createTable(session, log.log);
         all.set(0, session.transact(() -> {
-            copy.copyFrom(session, old, trimmed);
-            Catalog.retire(session, old);
+            if (Catalog.retire(session, old)) {
+                copy.copyFrom(session, old, trimmed);
+            }
             return Catalog.use(session, copy, trimmed);
         }));
         log.generations = List.copyOf(all);
-        drop(old);
+        catalog.leftOver().add(old);
+        dropLeftOver();
     }
 
-    private void drop(ChunkTable table) throws SQLException {
-        reader.awaitPagesInFlight();
-        session.transact(() -> Catalog.dropTable(session, table));
+    private void dropLeftOver() throws SQLException {
+        List<ChunkTable> tables = catalog.leftOver();
+        while (!tables.isEmpty()) {
+            reader.awaitPagesInFlight();
+            try {
+                session.transact(() -> Catalog.dropTable(session, tables.get(0)));
+            } catch (SQLException cause) {
+                if (!database.isBusy(cause)) {
+                    throw cause;
+                }
+                eraseLater();
+                return;
+            }
+            tables.remove(0);
+        }
     }
 }

@@ -57,12 +57,16 @@ final class LogReader {
 
     /** The position of the last entry that is at most {@code through}, which lies between the trim and the end. */
     long lastUpTo(LogState log, long through) throws SQLException {
-        return worker.call(() -> session.transact(() -> {
+        return worker.call(() -> session.read(() -> {
             List<Generation> generations = log.generations;
             ChunkTable table =
                     generations.get(LogState.indexAfter(generations, through)).table();
             return table.lastUpTo(session, through);
         }));
+    }
+
+    void connect() throws SQLException {
+        worker.call(() -> session.read(() -> true));
     }
 
     /** Returns when no page is being read from a generation that has left its log. */
@@ -76,7 +80,7 @@ final class LogReader {
     }
 
     private CompletableFuture<Page> start(Search search, long after, long pageBytes) {
-        return worker.start(() -> session.transact(() -> fetch(search, after, pageBytes)));
+        return worker.start(() -> session.read(() -> fetch(search, after, pageBytes)));
     }
 
     private Page fetch(Search search, long position, long pageBytes) throws SQLException {

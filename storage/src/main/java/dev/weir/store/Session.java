@@ -1,5 +1,6 @@
 package dev.weir.store;
 
+import dev.weir.store.Connector.Access;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -7,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A connection, made when first needed, with its prepared statements. For one thread at a time. */
@@ -14,32 +16,59 @@ final class Session {
     /** Statements name tables that come and go, so the cache starts afresh when it has this many. */
     private static final int MAX_STATEMENTS = 32;
 
-    /** The body of a transaction. It may be run again, so it changes nothing but the database. */
+    /** Unless told, PostgreSQL's driver fetches a whole result at once. This many chunks make a page of the reader's. */
+    private static final int ROWS_PER_FETCH = 64;
+
+    /** The body of a transaction. It may be run again, even after it has committed, so it changes nothing but the database, and nothing twice. */
     interface Work<T> {
         T run() throws SQLException;
     }
 
-    private final Database database;
+    private final Connector connector;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private @Nullable Connection connection;
+    private boolean repeating;
+    private boolean fresh = true;
 
-    Session(Database database) {
-        this.database = database;
+    Session(Connector connector) {
+        this.connector = connector;
     }
 
     /** Commits all of the work or none. An interrupt is put aside until then. */
     <T> T transact(Work<T> work) throws SQLException {
+        return run(work, Access.WRITE, Access.WRITE_AGAIN);
+    }
+
+    /** The same, for work that changes nothing. */
+    <T> T read(Work<T> work) throws SQLException {
+        return run(work, Access.READ, Access.READ);
+    }
+
+    /** Whether the work in hand has been tried before, and so may have committed with its reply lost. */
+    boolean isRepeating() {
+        return repeating;
+    }
+
+    /** Whether the work in hand is the first on its connection. */
+    boolean isFresh() {
+        return fresh;
+    }
+
+    private <T> T run(Work<T> work, Access first, Access again) throws SQLException {
         boolean interrupted = false;
         try {
-            while (true) {
+            for (int tries = 1; ; tries++) {
                 interrupted |= Thread.interrupted();
+                repeating = tries > 1;
                 try {
+                    connector.begin(this, repeating ? again : first);
                     T result = work.run();
                     connection().commit();
+                    fresh = false;
                     return result;
                 } catch (SQLException failure) {
                     close();
-                    if (!database.wasInterrupted(failure)) {
+                    if (!connector.mayRetry(failure, tries)) {
                         throw failure;
                     }
                 } catch (RuntimeException | Error failure) {
@@ -64,6 +93,7 @@ final class Session {
                 statements.clear();
             }
             statement = connection().prepareStatement(sql);
+            statement.setFetchSize(ROWS_PER_FETCH);
             statements.put(sql, statement);
         }
         return statement;
@@ -71,6 +101,19 @@ final class Session {
 
     ResultSet query(String sql, Object... parameters) throws SQLException {
         return bind(sql, parameters).executeQuery();
+    }
+
+    /** The first column of the first row, if there is one. */
+    OptionalLong number(String sql, Object... parameters) throws SQLException {
+        try (ResultSet rows = query(sql, parameters)) {
+            return rows.next() ? OptionalLong.of(rows.getLong(1)) : OptionalLong.empty();
+        }
+    }
+
+    boolean finds(String sql, Object... parameters) throws SQLException {
+        try (ResultSet rows = query(sql, parameters)) {
+            return rows.next();
+        }
     }
 
     int update(String sql, Object... parameters) throws SQLException {
@@ -88,10 +131,11 @@ final class Session {
     void close() {
         Connection closing = connection;
         connection = null;
+        fresh = true;
         statements.clear();
         if (closing != null) {
-            try (closing) {
-                closing.rollback();
+            try {
+                connector.release(closing);
             } catch (SQLException alreadyLost) {
                 // The database undoes the transaction of a connection that it has lost.
             }
@@ -106,9 +150,9 @@ final class Session {
         return statement;
     }
 
-    private Connection connection() throws SQLException {
+    Connection connection() throws SQLException {
         if (connection == null) {
-            connection = database.connect();
+            connection = connector.connect();
         }
         return connection;
     }

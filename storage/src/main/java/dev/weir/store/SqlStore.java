@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +33,19 @@ final class SqlStore implements Store {
     SqlStore(Database database, Housekeeping settings) throws SQLException {
         this.database = database;
         session = new Session(database);
-        catalog = session.transact(() -> Catalog.load(database, session));
+        catalog = session.read(() -> Catalog.load(database, session));
         reader = new LogReader(database);
         housekeeper = new Housekeeper(database, catalog, reader, appending, settings);
-        housekeeper.measured(session.transact(() -> database.measure(session)));
+        try {
+            // Every connection is taken now, so that a pool which is too small shows at once.
+            reader.connect();
+            housekeeper.start();
+        } catch (SQLException | RuntimeException | Error failure) {
+            housekeeper.close();
+            reader.close();
+            session.close();
+            throw failure;
+        }
         for (Log log : Log.values()) {
             last = Math.max(last, catalog.of(log).last);
             if (catalog.of(log).trimmed > 0 || !catalog.leftOver().isEmpty()) {
@@ -98,6 +108,26 @@ final class SqlStore implements Store {
     }
 
     @Override
+    public void confirm() {
+        if (database.isRemote()) {
+            appending.lock();
+            try {
+                requireWritable();
+                session.read(() -> true);
+            } catch (SQLException failure) {
+                throw failWrites(failure);
+            } finally {
+                appending.unlock();
+            }
+        }
+    }
+
+    @Override
+    public void whenLost(Consumer<WeirException> listener) {
+        database.whenLost(listener);
+    }
+
+    @Override
     public long bytes() {
         return housekeeper.bytes();
     }
@@ -130,7 +160,10 @@ final class SqlStore implements Store {
             session.transact(() -> {
                 for (Entry entry : entries) {
                     LogState log = catalog.of(entry.log());
-                    log.newest().table().insert(session, entry, log.last, log.filled + ChunkTable.room(entry));
+                    ChunkTable table = log.newest().table();
+                    if (!(session.isRepeating() && table.holds(session, entry.position()))) {
+                        table.insert(session, entry, log.last, log.filled + ChunkTable.room(entry));
+                    }
                 }
                 return true;
             });

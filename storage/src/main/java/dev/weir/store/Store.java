@@ -2,6 +2,7 @@ package dev.weir.store;
 
 import dev.weir.WeirException;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -25,6 +26,15 @@ public interface Store extends AutoCloseable {
 
     /** The position of the last entry that a trim has taken from the log, or 0. */
     long trimmed(Log log);
+
+    /**
+     * Fails if another process has taken the store over. The thread that appends calls it in place of an append, before
+     * it answers from memory. A store that cannot be taken over does nothing.
+     */
+    default void confirm() {}
+
+    /** Tells the listener, once and on any thread, if the store finds that it has been taken over or cut off. */
+    default void whenLost(Consumer<WeirException> listener) {}
 
     /** Roughly what the store takes on its disk now. It falls a moment after a trim. Any thread may ask, at no cost. */
     long bytes();

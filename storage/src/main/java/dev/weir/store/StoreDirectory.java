@@ -84,7 +84,7 @@ final class StoreDirectory {
     }
 
     static WeirException inUse(Path directory) {
-        return new WeirException("The store in " + directory + " is in use; stop the program that has it open.");
+        return new StoreInUse(DerbyFailures.name(directory));
     }
 
     static long freeBytes(Path directory) {

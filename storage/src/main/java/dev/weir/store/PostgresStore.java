@@ -1,0 +1,112 @@
+package dev.weir.store;
+
+import dev.weir.WeirException;
+import java.lang.System.Logger.Level;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import javax.sql.DataSource;
+
+/**
+ * The way to a store in PostgreSQL, which lies in the first schema of the connection's search path. Only JDBC is used,
+ * so the driver is the application's to bring. An open store keeps four connections.
+ */
+public final class PostgresStore {
+    /** How long a holder may be silent before it loses its place, and the server before it is given up. */
+    private static final Duration LEASE = Duration.ofSeconds(10);
+
+    private final String place;
+    private final Callable<Connection> source;
+
+    private PostgresStore(String place, Callable<Connection> source) {
+        this.place = place;
+        this.source = source;
+    }
+
+    /** Checks the URL's form, but does not connect. */
+    public static PostgresStore at(String url) {
+        PostgresUrl parsed = new PostgresUrl(url);
+        return new PostgresStore(parsed.toString(), () -> parsed.connect(LEASE));
+    }
+
+    public static PostgresStore in(DataSource source) {
+        return new PostgresStore("PostgreSQL", source::getConnection);
+    }
+
+    /**
+     * Opens the store, making its tables if need be.
+     *
+     * @param standby whether to wait, until interrupted, for as long as another engine has it
+     * @throws WeirException if the store is in use, damaged or of a newer format, or the server cannot keep it
+     */
+    public Store open(boolean standby) {
+        return open(standby, LEASE, Housekeeping.DEFAULT);
+    }
+
+    /** Whether the schema holds a store. It changes nothing. */
+    public boolean exists() {
+        Session session = new Session(new PostgresConnections(source, LEASE));
+        try {
+            return session.read(() -> PostgresSchema.find(session, name()).holdsStore(session));
+        } catch (SQLException failure) {
+            throw PostgresFailures.explain(name(), "opened", failure);
+        } finally {
+            session.close();
+        }
+    }
+
+    /** Where it is, without a password. */
+    @Override
+    public String toString() {
+        return place;
+    }
+
+    Store open(boolean standby, Duration lease, Housekeeping settings) {
+        PostgresConnections connections = new PostgresConnections(source, lease);
+        try {
+            Database database = new PostgresDatabase(name(), connections, take(connections, standby, lease), lease);
+            try {
+                return new SqlStore(database, settings);
+            } catch (SQLException | RuntimeException | Error failure) {
+                database.close();
+                throw failure;
+            }
+        } catch (SQLException failure) {
+            throw PostgresFailures.explain(name(), "opened", failure);
+        }
+    }
+
+    /** A standby outlasts the server's outages, but only once it has reached it: a wrong address must show. */
+    private Tenure take(PostgresConnections connections, boolean standby, Duration lease) throws SQLException {
+        Session session = new Session(connections);
+        session.read(() -> checkServer(session));
+        while (true) {
+            try {
+                return new Tenure(name(), connections, session, lease, standby);
+            } catch (SQLException failure) {
+                if (!standby || !PostgresFailures.isOutage(failure)) {
+                    throw failure;
+                }
+                StoreInUse.pause();
+            } catch (RuntimeException | Error failure) {
+                session.close();
+                throw failure;
+            }
+        }
+    }
+
+    /** Servers for tests often run without fsync, so that is no reason to refuse. */
+    private PostgresSchema checkServer(Session session) throws SQLException {
+        PostgresSchema schema = PostgresSchema.find(session, name());
+        if (session.finds("SELECT 1 WHERE NOT current_setting('fsync')::boolean")) {
+            System.getLogger("dev.weir")
+                    .log(Level.WARNING, name() + " may lose commits in a power cut: the server has fsync off.");
+        }
+        return schema;
+    }
+
+    private String name() {
+        return "The store in " + place;
+    }
+}
