@@ -9,6 +9,7 @@ import dev.weir.assistedliving.Report;
 import dev.weir.assistedliving.export.DateOrder;
 import dev.weir.assistedliving.export.Export;
 import dev.weir.assistedliving.export.Unit;
+import dev.weir.engine.StoreLocation;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -68,8 +69,8 @@ final class AssistedLivingCommand implements Runnable {
         Export export = read(choice("--unit", unit, Unit.values()), choice("--dates", dates, DateOrder.values()));
         Report report;
         try (Cleanup cleanup = new Cleanup()) {
-            Path directory = store.directory(cleanup);
-            Clinic clinic = cleanup.open(() -> Clinic.open(directory, store.engineOptions()), Clinic::close);
+            StoreLocation location = store.location(cleanup);
+            Clinic clinic = cleanup.open(() -> Clinic.open(location, store.engineOptions()), Clinic::close);
             report = export == null ? clinic.tellStory() : clinic.replay(export, this::warn);
         }
         ReportText text = new ReportText(report, Terminal.isPresent() ? Terminal.current() : Terminal.PIPE);
@@ -111,9 +112,6 @@ final class AssistedLivingCommand implements Runnable {
     }
 
     private void checkFiles() {
-        if (store.data != null && store.data.toString().isEmpty()) {
-            throw mistake("--data needs the name of a directory");
-        }
         if (isSame(file, svg) || isSame(file, store.history) || isSame(svg, store.history)) {
             throw mistake("The readings, --svg and --history each need a file of their own");
         }

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Closes what a command opened, last first, when it ends or is interrupted. An interrupt waits for whatever is being
@@ -14,6 +15,8 @@ final class Cleanup implements AutoCloseable {
     private static volatile boolean exiting;
 
     private final Deque<Runnable> steps = new ArrayDeque<>();
+    private volatile boolean interruptsOpening;
+    private volatile @Nullable Thread opening;
 
     Cleanup() {
         Runtime.getRuntime().addShutdownHook(new Thread(this::onExit, "weir-cleanup"));
@@ -23,13 +26,23 @@ final class Cleanup implements AutoCloseable {
         return exiting;
     }
 
+    /** For a standby, which might otherwise keep the process from ever ending. */
+    void interruptOpeningAtExit() {
+        interruptsOpening = true;
+    }
+
     synchronized <T> T open(Supplier<T> opener, Consumer<T> closer) {
-        if (exiting) {
-            throw new WeirException("The command was interrupted.");
+        opening = Thread.currentThread();
+        try {
+            if (exiting) {
+                throw new WeirException("The command was interrupted.");
+            }
+            T opened = opener.get();
+            steps.push(() -> closer.accept(opened));
+            return opened;
+        } finally {
+            opening = null;
         }
-        T opened = opener.get();
-        steps.push(() -> closer.accept(opened));
-        return opened;
     }
 
     /** Takes every step, even if one fails. */
@@ -49,6 +62,10 @@ final class Cleanup implements AutoCloseable {
 
     private void onExit() {
         markExiting();
+        Thread opener = opening;
+        if (interruptsOpening && opener != null) {
+            opener.interrupt();
+        }
         try {
             close();
         } catch (WeirException failure) {

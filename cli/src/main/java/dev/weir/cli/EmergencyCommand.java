@@ -3,6 +3,7 @@ package dev.weir.cli;
 import dev.weir.emergency.Drill;
 import dev.weir.emergency.Figures;
 import dev.weir.emergency.Plan;
+import dev.weir.engine.StoreLocation;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,8 +57,8 @@ final class EmergencyCommand implements Runnable {
         PrintWriter out = spec.commandLine().getOut();
         Figures figures;
         try (Cleanup cleanup = new Cleanup()) {
-            Path directory = store.directory(cleanup);
-            Drill drill = cleanup.open(() -> new Drill(plan, directory, store.engineOptions()), Drill::close);
+            StoreLocation location = store.location(cleanup);
+            Drill drill = cleanup.open(() -> new Drill(plan, location, store.engineOptions()), Drill::close);
             if (!common.json && Terminal.isPresent()) {
                 cleanup.open(() -> LiveView.start(out, () -> text.frame(drill.progress())), LiveView::close);
             }

@@ -21,6 +21,8 @@ final class Failures {
         CommandLine command = mistake.getCommandLine();
         String problem = String.valueOf(mistake.getMessage())
                 .replaceFirst("^Error: ", "")
+                // A URL that came after a misspelt flag is quoted back, and may hold a password.
+                .replaceAll("'([^']*?(?:jdbc:postgresql|postgres(?:ql)?):).*'", "'$1...'")
                 .replaceFirst("\\.$", "");
         say(command.getErr(), problem + "; see \"" + command.getCommandSpec().qualifiedName() + " --help\".");
         return BAD_INPUT;

@@ -68,10 +68,9 @@ final class LeaderboardCommand implements Runnable {
         Result result;
         try (Cleanup cleanup = new Cleanup();
                 BallotReader ballots = openBallots()) {
-            Path directory = store.directory(cleanup);
-            Contest contest = cleanup.open(
-                    () -> Contest.openOrStart(StoreLocation.directory(directory), wishes, store.engineOptions()),
-                    Contest::close);
+            StoreLocation location = store.location(cleanup);
+            Contest contest =
+                    cleanup.open(() -> Contest.openOrStart(location, wishes, store.engineOptions()), Contest::close);
             if (!common.json && Terminal.isPresent()) {
                 cleanup.open(() -> LiveView.start(out(), new LiveBoard(contest, ballots)), LiveView::close);
             }
@@ -101,8 +100,7 @@ final class LeaderboardCommand implements Runnable {
     }
 
     private void change(Consumer<Contest> change) {
-        Path directory = store.data;
-        if (directory == null) {
+        if (store.data == null) {
             throw mistake("Say which contest is meant, with --data DIR");
         }
         if (file != null) {
@@ -112,8 +110,7 @@ final class LeaderboardCommand implements Runnable {
         Result result;
         try (Cleanup cleanup = new Cleanup()) {
             Contest contest = cleanup.open(
-                    () -> Contest.open(StoreLocation.directory(directory), wishes, store.engineOptions()),
-                    Contest::close);
+                    () -> Contest.open(store.location(cleanup), wishes, store.engineOptions()), Contest::close);
             change.accept(contest);
             result = contest.result();
         }
@@ -131,9 +128,6 @@ final class LeaderboardCommand implements Runnable {
         checkRange("--contestants", contestants, Rules.MAX_CONTESTANTS);
         checkRange("--trend-every", trendEvery, Integer.MAX_VALUE);
         checkRange("--eliminate-every", eliminateEvery, Integer.MAX_VALUE);
-        if (store.data != null && store.data.toString().isEmpty()) {
-            throw mistake("--data needs the name of a directory");
-        }
         return new Wishes(contestants, trendEvery, eliminateEvery, mode);
     }
 

@@ -2,24 +2,35 @@ package dev.weir.cli;
 
 import dev.weir.WeirException;
 import dev.weir.engine.Options;
+import dev.weir.engine.StoreLocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 
 /** The flags of every example that runs on a store. */
 final class StoreOptions {
     @Option(
             names = "--data",
-            paramLabel = "DIR",
+            paramLabel = "DIR|URL",
             scope = ScopeType.INHERIT,
-            description = "Where the store is kept. Without it, a run's store is temporary.")
+            converter = Parser.class,
+            description =
+                    "Where the store is kept: a directory, or a jdbc:postgresql: URL. Without it, a run's store is temporary.")
     @Nullable
-    Path data;
+    StoreLocation data;
+
+    @Option(
+            names = "--standby",
+            scope = ScopeType.INHERIT,
+            description = "Waits while another program has the store, and then takes over.")
+    boolean standby;
 
     @Option(
             names = "--history",
@@ -34,9 +45,28 @@ final class StoreOptions {
         return history == null ? Options.defaults() : Options.defaults().history(history);
     }
 
-    /** The directory that was named, or else a temporary one that the cleanup removes. */
-    Path directory(Cleanup cleanup) {
-        return data != null ? data : cleanup.open(StoreOptions::createTemporary, StoreOptions::delete);
+    /** The store that was named, or else a temporary one that the cleanup removes. */
+    StoreLocation location(Cleanup cleanup) {
+        if (data == null) {
+            return StoreLocation.directory(cleanup.open(StoreOptions::createTemporary, StoreOptions::delete));
+        }
+        if (standby) {
+            cleanup.interruptOpeningAtExit();
+            return data.standby();
+        }
+        return data;
+    }
+
+    /** For any option that names a store. With any other exception, picocli would repeat the URL and its password. */
+    static final class Parser implements ITypeConverter<StoreLocation> {
+        @Override
+        public StoreLocation convert(String text) {
+            try {
+                return StoreLocation.parse(text);
+            } catch (WeirException mistake) {
+                throw new TypeConversionException(String.valueOf(mistake.getMessage()));
+            }
+        }
     }
 
     private static Path createTemporary() {

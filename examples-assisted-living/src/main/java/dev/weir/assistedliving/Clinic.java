@@ -8,7 +8,7 @@ import dev.weir.assistedliving.export.Sample;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Options;
 import java.math.BigDecimal;
-import java.nio.file.Path;
+import dev.weir.engine.StoreLocation;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,16 +26,16 @@ public final class Clinic implements AutoCloseable {
     private static final int READINGS_AT_A_TIME = 1_000;
 
     private final Engine engine;
-    private final Path directory;
+    private final StoreLocation store;
 
-    Clinic(Engine engine, Path directory) {
+    Clinic(Engine engine, StoreLocation store) {
         this.engine = engine;
-        this.directory = directory;
+        this.store = store;
     }
 
-    /** Opens the store in a directory, or makes one there. */
-    public static Clinic open(Path directory, Options options) {
-        return new Clinic(Engine.open(composition(), directory, options.followInputTime()), directory);
+    /** Opens the store, or makes it. */
+    public static Clinic open(StoreLocation store, Options options) {
+        return new Clinic(Engine.open(composition(), store, options.followInputTime()), store);
     }
 
     static Composition composition() {
@@ -63,7 +63,7 @@ public final class Clinic implements AutoCloseable {
             notices.accept(String.format(
                     Locale.ROOT,
                     "%s holds %,d readings already, and %s adds %,d.",
-                    directory,
+                    store,
                     stored.size(),
                     export.source(),
                     fresh.size()));
@@ -84,7 +84,7 @@ public final class Clinic implements AutoCloseable {
         engine.awaitIdle();
         if (engine.read(view ->
                 view.count(Chart.LATEST) > 0 && view.get(Chart.LATEST, patient).isEmpty())) {
-            throw new WeirException(directory + " holds " + other + ". Name another directory with --data.");
+            throw new WeirException(store + " holds " + other + ". Name another store with --data.");
         }
     }
 
@@ -101,9 +101,9 @@ public final class Clinic implements AutoCloseable {
                 throw new ExportException(
                         export.source(),
                         sample.line(),
-                        directory + " holds readings up to " + Report.format(known.lastKey()) + ", with "
+                        store + " holds readings up to " + Report.format(known.lastKey()) + ", with "
                                 + (level == null ? "none" : "another value") + " at " + Report.format(sample.time())
-                                + ". A different record needs a directory of its own; name one with --data.");
+                                + ". A different record needs a store of its own; name one with --data.");
             }
         }
         return fresh;

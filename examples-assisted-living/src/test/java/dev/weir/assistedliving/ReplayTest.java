@@ -1,5 +1,6 @@
 package dev.weir.assistedliving;
 
+import dev.weir.engine.StoreLocation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.ZoneOffset.UTC;
 import static java.util.stream.Collectors.joining;
@@ -180,7 +181,7 @@ class ReplayTest {
     }
 
     private Clinic clinic() {
-        return new Clinic(test.engine(), Path.of("data"));
+        return new Clinic(test.engine(), StoreLocation.directory(Path.of("data")));
     }
 
     private Report replay(String trace) {

@@ -6,7 +6,7 @@ import dev.weir.engine.Options;
 import dev.weir.engine.Submission;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
-import java.nio.file.Path;
+import dev.weir.engine.StoreLocation;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -38,15 +38,15 @@ public final class Drill implements AutoCloseable {
 
     private record Start(double capacity, long heap, Timetable timetable) {}
 
-    /** Makes a store in a directory. */
-    public Drill(Plan plan, Path directory, Options options) {
+    /** Makes a store. */
+    public Drill(Plan plan, StoreLocation store, Options options) {
         this.plan = plan;
         for (Caller caller : Caller.values()) {
             tallies.put(caller, new Tally());
         }
         City city = City.generate(1);
         engine = Engine.open(
-                Emergency.composition(city::roughSeconds, trip -> route(city, trip), WORKERS), directory, options);
+                Emergency.composition(city::roughSeconds, trip -> route(city, trip), WORKERS), store, options);
     }
 
     private int route(City city, Trip trip) {

@@ -1,5 +1,6 @@
 package dev.weir.emergency;
 
+import dev.weir.engine.StoreLocation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.checker.Checker;
@@ -21,7 +22,7 @@ class DrillTest {
         Plan plan = new Plan(10, Duration.ofMillis(500), shedding, Duration.ofMillis(200));
         Figures figures;
         try (Drill drill =
-                new Drill(plan, directory.resolve("data"), Options.defaults().history(history))) {
+                new Drill(plan, StoreLocation.directory(directory.resolve("data")), Options.defaults().history(history))) {
             assertThat(drill.progress()).isEmpty();
             figures = drill.run();
         }

@@ -1,5 +1,9 @@
 package dev.weir.engine;
 
+import dev.weir.WeirException;
+import dev.weir.store.PostgresStore;
+import javax.sql.DataSource;
+import java.nio.file.InvalidPathException;
 import dev.weir.host.Location;
 import dev.weir.store.DerbyStore;
 import dev.weir.store.MemoryStore;
@@ -16,6 +20,39 @@ public sealed interface StoreLocation permits Location {
     static StoreLocation memory() {
         return new Location("memory", MemoryStore::new, () -> false);
     }
+
+    /**
+     * A store in PostgreSQL 14 or later, in the first schema of the connections' search path. While it is open it keeps
+     * four connections, which may come from a pool.
+     */
+    static StoreLocation postgres(DataSource source) {
+        return new Location(PostgresStore.in(source));
+    }
+
+    /**
+     * A {@code jdbc:postgresql:} URL, whose driver the application brings, or else the path of a directory.
+     *
+     * @throws WeirException if it is neither; the message never repeats a URL, which may hold a password
+     */
+    static StoreLocation parse(String text) {
+        if (text.startsWith("jdbc:postgresql:")) {
+            return new Location(PostgresStore.at(text));
+        }
+        if (text.isBlank() || text.matches("(?is)\\s*(jdbc:|postgres(ql)?:|\\w{2,}://).*")) {
+            throw new WeirException("A store needs the name of a directory, or a URL that begins \"jdbc:postgresql:\".");
+        }
+        try {
+            return directory(Path.of(text));
+        } catch (InvalidPathException failure) {
+            throw new WeirException("A store's directory cannot have that name: " + failure.getReason() + ".", failure);
+        }
+    }
+
+    /**
+     * The same place, but an open waits for as long as another engine has the store, and then takes over. An interrupt
+     * ends the wait with a {@link WeirException}.
+     */
+    StoreLocation standby();
 
     /** Whether there is a store here. */
     boolean exists();

@@ -71,6 +71,7 @@ public final class EmbeddedHost implements Host {
             mount.append(first);
             mount.flushHistory();
             host.release(first);
+            store.whenLost(host::stopFor);
             host.committer.start();
             host.coreThread.start();
             return new HostedEngine(mount, host);
@@ -125,10 +126,14 @@ public final class EmbeddedHost implements Host {
             try {
                 chore.run();
             } catch (RuntimeException | Error e) {
-                choreFailure = e;
-                LockSupport.unpark(coreThread);
+                stopFor(e);
             }
         };
+    }
+
+    private void stopFor(Throwable cause) {
+        choreFailure = cause;
+        LockSupport.unpark(coreThread);
     }
 
     private void runCore() {

@@ -1,5 +1,7 @@
 package dev.weir.host;
 
+import dev.weir.store.PostgresStore;
+import dev.weir.store.StoreInUse;
 import dev.weir.engine.StoreLocation;
 import dev.weir.store.Store;
 import java.util.function.BooleanSupplier;
@@ -9,17 +11,32 @@ import java.util.function.Supplier;
 public final class Location implements StoreLocation {
     private final String name;
     private final Supplier<Store> opener;
+    private final Supplier<Store> waiter;
     private final BooleanSupplier exists;
 
     public Location(String name, Supplier<Store> opener, BooleanSupplier exists) {
+        this(name, opener, () -> StoreInUse.waitOut(opener), exists);
+    }
+
+    public Location(PostgresStore store) {
+        this(store.toString(), () -> store.open(false), () -> store.open(true), store::exists);
+    }
+
+    private Location(String name, Supplier<Store> opener, Supplier<Store> waiter, BooleanSupplier exists) {
         this.name = name;
         this.opener = opener;
+        this.waiter = waiter;
         this.exists = exists;
     }
 
     /** Opens the store, creating it if there is none. */
     public Store open() {
         return opener.get();
+    }
+
+    @Override
+    public StoreLocation standby() {
+        return new Location(name, waiter, waiter, exists);
     }
 
     @Override

@@ -62,6 +62,9 @@ public final class Mount {
     public void append(Segment segment) {
         if (!segment.entries().isEmpty()) {
             store.append(segment.entries());
+        } else if (!segment.notices().isEmpty()) {
+            // A read is answered from memory, which is out of date once another engine has taken over.
+            store.confirm();
         }
     }
 
