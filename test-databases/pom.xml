@@ -14,7 +14,6 @@
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <maven.install.skip>true</maven.install.skip>
   </properties>
 
   <dependencies>
