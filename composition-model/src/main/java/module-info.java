@@ -7,6 +7,7 @@ module dev.weir.model {
     exports dev.weir.graph to
             dev.weir.scheduler,
             dev.weir.compensation,
+            dev.weir.storage,
             dev.weir.engine,
             dev.weir.testkit;
 

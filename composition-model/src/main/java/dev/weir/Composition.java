@@ -120,6 +120,12 @@ public sealed interface Composition permits Graph {
             return this;
         }
 
+        /** Declares how what earlier versions stored is taken over. */
+        public Builder changes(Consumer<Changes> declaration) {
+            declaration.accept(new Changes(spec.changes));
+            return this;
+        }
+
         /**
          * Checks the declarations.
          *

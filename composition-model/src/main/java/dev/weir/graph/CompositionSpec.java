@@ -25,6 +25,7 @@ public final class CompositionSpec {
     public final Set<Edge> relaxed = new LinkedHashSet<>();
     public final List<List<String>> compensationOrders = new ArrayList<>();
     public final Map<String, String> properties = new TreeMap<>();
+    public final ChangeSpec changes = new ChangeSpec();
     public boolean serial;
     public @Nullable Program<?> whenIncomplete;
 
@@ -43,6 +44,7 @@ public final class CompositionSpec {
         copy.relaxed.addAll(relaxed);
         copy.compensationOrders.addAll(compensationOrders);
         copy.properties.putAll(properties);
+        copy.changes.addAll(changes);
         copy.serial = serial;
         copy.whenIncomplete = whenIncomplete;
         programs.stream()

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Graph implements Composition {
     private final String name;
     private final Map<String, String> properties;
+    private final ChangeSpec changes;
     private final boolean serial;
     private final boolean cascades;
     private final UnitSet noUnits;
@@ -54,6 +55,7 @@ public final class Graph implements Composition {
         CompositionSpec spec = layout.spec;
         name = spec.name;
         properties = Collections.unmodifiableMap(spec.properties);
+        changes = spec.changes;
         serial = spec.serial;
         tables = List.copyOf(spec.tables);
         indexes = List.copyOf(spec.indexes);
@@ -156,6 +158,10 @@ public final class Graph implements Composition {
     @Override
     public String toDot() {
         return Notation.dot(new Drawing(this));
+    }
+
+    public ChangeSpec changes() {
+        return changes;
     }
 
     public boolean isSerial() {

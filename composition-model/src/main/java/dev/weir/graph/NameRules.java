@@ -2,6 +2,7 @@ package dev.weir.graph;
 
 import dev.weir.Index;
 import dev.weir.Program;
+import dev.weir.Table;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -28,6 +29,26 @@ final class NameRules {
         checkNames();
         checkReferences();
         checkPartition();
+        checkChanges();
+    }
+
+    private void checkChanges() {
+        ChangeSpec changes = spec.changes;
+        for (Table<?, ?> table : spec.tables) {
+            if (changes.droppedTables.contains(table.name()) || changes.renamedTables.containsKey(table.name())) {
+                mistakes.add("Table {} is declared, and also dropped or renamed. Remove one of the two.", table);
+            }
+        }
+        changes.renamedTables.forEach((from, to) -> {
+            if (!spec.tables.contains(to)) {
+                mistakes.add("Table {} is renamed to {}, which is not declared. Add it to tables(...).", from, to);
+            }
+        });
+        for (ProgramSpec program : spec.programs) {
+            if (changes.droppedPrograms.contains(program.program.name())) {
+                mistakes.add("Program {} is declared, and also dropped. Remove one of the two.", program.program);
+            }
+        }
     }
 
     private void checkNames() {

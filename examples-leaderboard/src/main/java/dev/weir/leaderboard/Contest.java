@@ -49,6 +49,10 @@ public final class Contest implements AutoCloseable {
             wishes.checkAgainst(rules);
             if (kept.isEmpty()) {
 
+                if (!Leaderboard.mode(engine.composition().properties()).equals(Optional.of(rules.mode()))) {
+                    // A run that died before it had set the rules wished for another mode.
+                    engine.evolve(Leaderboard.composition(rules.mode()));
+                }
                 complete(engine.invoke(Leaderboard.OPEN, rules).outcome());
             }
             return new Contest(engine, rules);

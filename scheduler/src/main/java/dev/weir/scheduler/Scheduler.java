@@ -248,6 +248,18 @@ public final class Scheduler {
         }
     }
 
+    /** Starts no call, or starts them again. */
+    public void holdCalls(boolean held) {
+        for (WorkQueue queue : ofUnit) {
+            queue.holdCalls(held);
+        }
+    }
+
+    /** Whether no task is taken, and none waits for the core. */
+    public boolean isCalm() {
+        return taken == 0 && core.isEmpty();
+    }
+
     /** Whether any task is queued or taken. */
     public boolean isWorking() {
         return queued + taken > 0;

@@ -21,6 +21,7 @@ final class WorkQueue {
     private final double millisPerAttempt;
     private double nextAttempt = Long.MIN_VALUE;
     private int freeWorkers;
+    private boolean callsHeld;
     private long lowestShedRank;
     private long lowestShedAt = Long.MIN_VALUE;
 
@@ -80,7 +81,7 @@ final class WorkQueue {
     }
 
     private long startsAt(Task task) {
-        return task.needsWorker() && freeWorkers == 0 ? Long.MAX_VALUE : (long) Math.floor(nextAttempt);
+        return task.needsWorker() && (freeWorkers == 0 || callsHeld) ? Long.MAX_VALUE : (long) Math.floor(nextAttempt);
     }
 
     void started(Task task, long now) {
@@ -90,6 +91,14 @@ final class WorkQueue {
         if (millisPerAttempt > 0) {
             nextAttempt = Math.max(nextAttempt, (double) now) + millisPerAttempt;
         }
+    }
+
+    void holdCalls(boolean held) {
+        callsHeld = held;
+    }
+
+    boolean isEmpty() {
+        return head() == null;
     }
 
     void freeWorker() {

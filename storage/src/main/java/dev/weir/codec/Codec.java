@@ -2,6 +2,7 @@ package dev.weir.codec;
 
 import dev.weir.Type;
 import dev.weir.WeirException;
+import dev.weir.graph.ChangeSpec;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -115,11 +116,11 @@ public final class Codec<T> {
      * @throws WeirException naming a field, constant or case that today's type could not hold
      */
     @SuppressWarnings("unchecked")
-    public Function<ByteSource, T> reader(String storedShape) {
+    public Function<ByteSource, T> reader(String storedShape, ChangeSpec changes) {
         if (storedShape.equals(shape())) {
             return this::read;
         }
-        Evolution.Reader reader = Evolution.reader(Shape.parse(storedShape), form, name);
+        Evolution.Reader reader = Evolution.reader(Shape.parse(storedShape), form, name, changes);
         return source -> (T) Objects.requireNonNull(reader.read(source));
     }
 

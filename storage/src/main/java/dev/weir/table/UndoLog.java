@@ -133,6 +133,8 @@ final class UndoLog {
         bytes.clear();
         if (!objects.isEmpty()) {
             objects.clear();
+        }
+        if (!atCommit.isEmpty()) {
             atCommit.clear();
         }
     }

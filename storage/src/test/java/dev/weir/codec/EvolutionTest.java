@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.Type;
 import dev.weir.WeirException;
+import dev.weir.graph.ChangeSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,8 +50,9 @@ class EvolutionTest {
         Before.Part leaf = new Before.Leaf(Before.Size.SMALL, 7);
         byte[] bytes = before.encode(new Before.Group(List.of(leaf), Map.of(Before.Size.LARGE, Optional.of(leaf))));
 
-        After.Part read =
-                Codec.of(Type.of(After.Part.class)).reader(before.shape()).apply(new ByteSource(bytes));
+        After.Part read = Codec.of(Type.of(After.Part.class))
+                .reader(before.shape(), new ChangeSpec())
+                .apply(new ByteSource(bytes));
 
         After.Part grown = new After.Leaf(null, 7, After.Size.SMALL, Optional.empty(), Set.of(), Map.of());
         assertThat(read).isEqualTo(new After.Group(Map.of(After.Size.LARGE, Optional.of(grown)), List.of(grown)));
@@ -81,7 +83,7 @@ class EvolutionTest {
 
     private static void assertRefused(Class<?> stored, Class<?> current, String... words) {
         String shape = Codec.of(Type.of(stored)).shape();
-        assertThatThrownBy(() -> Codec.of(Type.of(current)).reader(shape))
+        assertThatThrownBy(() -> Codec.of(Type.of(current)).reader(shape, new ChangeSpec()))
                 .isInstanceOf(WeirException.class)
                 .hasMessageContainingAll(words);
     }

@@ -43,7 +43,7 @@ public final class TestEngine {
     private final Machine machine;
     private final Options options;
     private final Set<String> held = new LinkedHashSet<>();
-    private Composition composition;
+
     private SimulatedHost host;
 
     private TestEngine(Composition composition, Options options) {
@@ -51,7 +51,6 @@ public final class TestEngine {
         machine = new Machine(pace, clock.equals(Clock.systemUTC()) ? START.toEpochMilli() : clock.millis());
         machine.createRecording(composition, options);
         this.options = options;
-        this.composition = composition;
         host = start(composition);
     }
 
@@ -123,7 +122,7 @@ public final class TestEngine {
      * then, and still runs afterward, as a request that was slow in the network would.
      */
     public void delayCalls(String unit, Duration latency) {
-        pace.latencies.put(((Graph) composition).unit(unit).name(), latency.toMillis());
+        pace.latencies.put(((Graph) engine().composition()).unit(unit).name(), latency.toMillis());
     }
 
     /** Kills the engine. Calls that have not run yet never do, and waiting futures and subscriptions fail. */
@@ -133,7 +132,7 @@ public final class TestEngine {
 
     /** Opens the store again, after a {@link #crash} if the engine is still running, and resumes its work. */
     public Engine reopen() {
-        return reopen(composition);
+        return reopen(engine().composition());
     }
 
     /**
@@ -144,7 +143,7 @@ public final class TestEngine {
     public Engine reopen(Composition changed) {
         crash();
         host = start(changed);
-        composition = changed;
+
         return engine();
     }
 

@@ -24,12 +24,13 @@ final class Admission {
 
     /** Takes in what a submitter sent, less whatever repeats. */
     void admit(Parcel parcel, Ticket ticket) {
+        parts.counts.parcels++;
         unreported = true;
         arrived[parcel.inlet()] += parcel.size();
         arrivedBytes[parcel.inlet()] += parcel.bytes();
         int repeated = parcel.position == null ? 0 : parts.repeats.advance(parcel.position, parcel.size());
         for (int i = 0; i < repeated; i++) {
-            parts.endings.countRepeat();
+            parts.counts.ended(Status.REPEATED);
             ticket.accepted(0);
             ticket.ended(new Ending(Result.bare(0, Status.REPEATED, null), parts.schema));
         }
@@ -44,7 +45,7 @@ final class Admission {
     Load report() {
         unreported = false;
         int waiting = parts.composites.dormant() + parts.failures.size();
-        return new Load(parts.composites.active(), arrived.clone(), arrivedBytes.clone(), waiting);
+        return new Load(parts.graph, parts.composites.active(), arrived.clone(), arrivedBytes.clone(), waiting);
     }
 
     /** Takes in a batch that a composite emitted. It keeps that composite's headers, and its time unless it has one. */
@@ -86,7 +87,7 @@ final class Admission {
                 arrival.terms().prefix(parts.graph));
         parts.composites.addNew(composite);
         if (parts.recorder != null) {
-            parts.recorder.admitted(composite);
+            parts.recorder.admitted(composite, parts.graph);
         }
         List<ProgramNode> programs = origin.programs();
         for (int i = 0; i < programs.size(); i++) {

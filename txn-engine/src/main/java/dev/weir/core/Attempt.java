@@ -2,6 +2,7 @@ package dev.weir.core;
 
 import dev.weir.Database;
 import dev.weir.graph.UnitNode;
+import dev.weir.scheduler.Scheduler;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -40,10 +41,15 @@ public final class Attempt {
             @Nullable String prepared) {}
 
     final Step step;
+
+    /** Where it got its worker. After a change of composition that is no longer the one in use. */
+    final Scheduler scheduler;
+
     private final List<CallJob> jobs;
     private final String name;
 
-    Attempt(Step step, List<CallJob> jobs, String name) {
+    Attempt(Step step, Scheduler scheduler, List<CallJob> jobs, String name) {
+        this.scheduler = scheduler;
         this.step = step;
         this.jobs = jobs;
         this.name = name;

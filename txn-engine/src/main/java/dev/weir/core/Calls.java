@@ -52,10 +52,19 @@ final class Calls {
         }
         step.attempts++;
         List<CallJob> jobs = step.stage == Stage.COMPENSATION ? compensations(step) : callsOrCleanups(step);
-        Attempt attempt = new Attempt(step, jobs, parts.storeId + "-" + parts.journal.next());
+        Attempt attempt = new Attempt(step, parts.scheduler, jobs, parts.storeId + "-" + parts.journal.next());
         step.attempt = attempt;
         others.attempts.add(attempt);
         (step.stage == Stage.FORWARD && step.runsAhead() ? ahead : parts.outbox.attempts).add(attempt);
+    }
+
+    /** The attempts that are still out under the last composition become overdue, and their steps are tried again. */
+    void takeOver(Calls old) {
+        ahead.addAll(old.ahead);
+        old.running.forEach((id, out) -> {
+            out.attempts.forEach(attempt -> attempt.step.attempt = null);
+            running.computeIfAbsent(id, absent -> new Running()).attempts.addAll(out.attempts);
+        });
     }
 
     private static boolean isOverdue(Attempt attempt) {
@@ -99,6 +108,9 @@ final class Calls {
     void returned(Attempt attempt, Attempt.Result result) {
         Step step = attempt.step;
         if (step.attempt != attempt) {
+            if (result.prepared() != null) {
+                parts.outbox.verdicts.add(new Segment.Verdict(result.prepared(), false));
+            }
             return;
         }
         step.attempt = null;
@@ -143,7 +155,7 @@ final class Calls {
     }
 
     void released(Attempt attempt) {
-        parts.scheduler.freeWorker(attempt.unit());
+        attempt.scheduler.freeWorker(attempt.unit());
         long id = attempt.step.composite.id;
         Running others = Objects.requireNonNull(running.get(id));
         others.attempts.remove(attempt);

@@ -105,6 +105,11 @@ final class Composite extends Place {
         }
     }
 
+    void handTicketsTo(Composite successor) {
+        successor.ticket = ticket;
+        successor.moreTickets = moreTickets;
+    }
+
     void tell(Ending ending) {
         if (ticket != null) {
             ticket.ended(ending);

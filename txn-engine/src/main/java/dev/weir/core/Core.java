@@ -1,6 +1,7 @@
 package dev.weir.core;
 
 import dev.weir.View;
+import dev.weir.WeirException;
 import dev.weir.engine.Position;
 import dev.weir.graph.Graph;
 import dev.weir.scheduler.Task;
@@ -11,7 +12,9 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The engine without its threads, clock and disk. A host calls it from one thread at a time, in a loop: {@link #tick},
@@ -21,13 +24,11 @@ import java.util.function.Function;
  * leaves it except in a {@link Segment}, behind the entries that it rests on.
  */
 public final class Core {
-    private final Parts parts;
-    private final Intake intake;
-    private final Operator operator;
+    private final Foundation foundation;
     private final List<Runnable> idleWatchers = new ArrayList<>();
 
-    /** The horizon that the logs were last trimmed to. The first segment trims again, in case a crash came between. */
-    private long trimmedTo;
+    private Parts parts;
+    private @Nullable Changeover changeover;
 
     /**
      * Opens a core on a journal that has been replayed.
@@ -37,10 +38,10 @@ public final class Core {
      */
     public Core(Graph graph, Settings settings, Journal journal, String idIfNew, long wallMillis, long steadyMillis) {
         setClocks(journal.clocks, settings, wallMillis, steadyMillis);
-        parts = new Parts(graph, settings, journal, idIfNew);
-        intake = new Intake(graph, parts.schema, parts.origins);
-        operator = new Operator(parts);
-        Recovery.run(parts);
+        foundation = new Foundation(settings, journal, idIfNew);
+        parts = new Parts(graph, foundation);
+        Recovery.restore(parts).resume();
+        foundation.use(parts);
     }
 
     private static void setClocks(Clocks clocks, Settings settings, long wallMillis, long steadyMillis) {
@@ -72,6 +73,10 @@ public final class Core {
                 taken++;
             }
         } while (taken < steps && parts.timekeeper.isDue() && ++taken < steps);
+        if (changeover != null && changeover.advance()) {
+            changeover = changeover.isOver() ? null : changeover;
+            return steps;
+        }
         if (!idleWatchers.isEmpty() && !parts.isBusy() && !parts.timekeeper.isDue()) {
             Outbox.drain(idleWatchers).forEach(this::announce);
         }
@@ -93,7 +98,7 @@ public final class Core {
 
     /** In how many milliseconds time alone will give it something to do, or {@code Long.MAX_VALUE} for never. */
     public long sleepMillis(long wallMillis) {
-        long steady = parts.scheduler.wakeAt();
+        long steady = Math.min(parts.scheduler.wakeAt(), changeover == null ? Long.MAX_VALUE : changeover.wakeAt());
         long wall = Math.min(parts.timekeeper.wakeAt(), parts.horizon.dueAt());
         return Math.min(
                 steady == Long.MAX_VALUE ? steady : Math.max(steady, parts.clocks.steady) - parts.clocks.steady,
@@ -106,37 +111,16 @@ public final class Core {
     }
 
     private boolean hasChanges() {
-        return parts.composites.haveChanged()
-                || parts.journal.hasChanges()
-                || (parts.recorder != null && parts.recorder.size() > 0)
-                || parts.archive.size() > 0;
+        return parts.composites.haveChanged() || foundation.hasChanges();
     }
 
     /** Closes the open segment. */
     public Segment seal() {
-        List<Entry> entries = new ArrayList<>();
+        List<Entry> entries = List.of();
         Map<Log, Long> trims = new EnumMap<>(Log.class);
         if (hasChanges()) {
             parts.composites.seal();
-            long position = parts.journal.next();
-            parts.horizon.mark(position, parts.clocks.wall);
-            if (parts.archive.size() > 0) {
-                entries.add(parts.archive.seal(position));
-            }
-            if (parts.outputs.size() > 0) {
-                entries.add(parts.outputs.seal(position));
-            }
-            if (parts.recorder != null && parts.recorder.size() > 0) {
-                entries.add(parts.recorder.seal(position));
-            }
-            entries.forEach(entry -> parts.horizon.wrote(entry.bytes().length));
-            Journal.Sealed state = parts.journal.seal(position, parts.horizon.position(), trims);
-            parts.horizon.wrote(state.changeBytes());
-            entries.add(state.entry());
-            if (trimmedTo < parts.horizon.position()) {
-                trimmedTo = parts.horizon.position();
-                List.of(Log.ARCHIVE, Log.OUTPUT, Log.HISTORY).forEach(log -> trims.put(log, trimmedTo));
-            }
+            entries = foundation.seal(trims);
         }
         return parts.outbox.seal(entries, trims, parts.admission.report());
     }
@@ -163,6 +147,26 @@ public final class Core {
 
     public void admit(Parcel parcel, Ticket ticket) {
         parts.admission.admit(parcel, ticket);
+    }
+
+    /**
+     * Goes over to another composition as soon as the work under way allows. The host holds admission meanwhile.
+     *
+     * @param parcels how many it let in before
+     * @param done a notice
+     * @param refused told on the core's thread
+     */
+    public void evolve(Graph next, long parcels, long timeoutMillis, Runnable done, Consumer<WeirException> refused) {
+        if (next == parts.graph) {
+            announce(done);
+            return;
+        }
+        Consumer<Parts> adopt = fresh -> {
+            parts = fresh;
+            foundation.use(fresh);
+            announce(done);
+        };
+        changeover = new Changeover(parts, next, parcels, timeoutMillis, adopt, refused);
     }
 
     void signal(Signals.Sent sent) {
@@ -221,6 +225,10 @@ public final class Core {
     /** Fires no more timers or deadlines, so that the work under way can run out. */
     public void windDown() {
         parts.timekeeper.stop();
+        if (changeover != null) {
+            changeover.refuse(new WeirException("The engine is closing, and keeps its composition."));
+            changeover = null;
+        }
     }
 
     /** Whether any work is running or could run now. */
@@ -229,16 +237,16 @@ public final class Core {
     }
 
     public String storeId() {
-        return parts.storeId;
+        return foundation.storeId;
     }
 
     /** The one part that any thread may use. */
     public Intake intake() {
-        return intake;
+        return foundation.inUse().intake;
     }
 
     public Operator operator() {
-        return operator;
+        return new Operator(parts);
     }
 
     public OutputLog outputs() {

@@ -5,19 +5,12 @@ import dev.weir.Status;
 import dev.weir.core.Archive.Ended;
 import dev.weir.core.Ending.Result;
 import dev.weir.graph.ProgramNode;
-import dev.weir.graph.UnitNode;
-import java.util.Collections;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /** Ends composites: archives them, tells who is waiting, and counts. */
-@SuppressWarnings("EnumOrdinal") // The counts live in memory only.
 final class Endings {
     private final Parts parts;
-    private final long[] ended = new long[Status.values().length];
-    private final Map<String, Long> shed = new LinkedHashMap<>();
 
     Endings(Parts parts) {
         this.parts = parts;
@@ -34,7 +27,7 @@ final class Endings {
 
     void end(Composite composite, Status status) {
         parts.composites.remove(composite);
-        ended[status.ordinal()]++;
+        parts.counts.ended(status);
         if (parts.recorder != null) {
             parts.recorder.ended(composite, status);
         }
@@ -69,25 +62,5 @@ final class Endings {
                     new Arrival(report, composite.key, Arrival.UNTIMED, Terms.carrying(composite.terms.headers()), 0);
             parts.admission.start(parts.origins.find(Origin.Kind.REPORT, handler.name()), arrival, false);
         }
-    }
-
-    void countShed(UnitNode unit) {
-        shed.merge(unit.name(), 1L, Long::sum);
-    }
-
-    Map<Status, Long> counts() {
-        Map<Status, Long> counts = new EnumMap<>(Status.class);
-        for (Status status : Status.values()) {
-            counts.put(status, ended[status.ordinal()]);
-        }
-        return Collections.unmodifiableMap(counts);
-    }
-
-    void countRepeat() {
-        ended[Status.REPEATED.ordinal()]++;
-    }
-
-    Map<String, Long> shedCounts() {
-        return Map.copyOf(shed);
     }
 }

@@ -20,6 +20,10 @@ final class Facts {
         rows.put(name, value);
     }
 
+    void remove(String name) {
+        rows.delete(name);
+    }
+
     /** A fact that is settled when it is first asked for. */
     String settle(String name, String value) {
         if (!rows.contains(name)) {

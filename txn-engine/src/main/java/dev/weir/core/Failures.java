@@ -5,6 +5,7 @@ import dev.weir.WeirException;
 import dev.weir.engine.Failure;
 import dev.weir.table.Rows;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -30,12 +31,21 @@ final class Failures {
         rows = SystemTable.FAILURES.open(parts.journal.tables, Long.class, Kept.class);
     }
 
-    /** Throws if one has lost its stream or program. */
-    void check() {
+    /** Discards those of dropped programs, and throws if any other has lost its stream or program. */
+    void recover() {
+        List<Long> dropped = new ArrayList<>();
         rows.forEach((id, kept) -> {
-            parts.origins.find(kept.kind(), kept.origin());
-            parts.schema.reader(kept.input().code());
+            if (parts.graph
+                    .changes()
+                    .droppedPrograms
+                    .contains(parts.schema.name(kept.input().code()))) {
+                dropped.add(id);
+            } else {
+                parts.origins.find(kept.kind(), kept.origin());
+                parts.schema.reader(kept.input().code());
+            }
         });
+        dropped.forEach(rows::delete);
     }
 
     void keep(Composite composite, String error) {

@@ -75,6 +75,7 @@ final class Flow {
         }
         boolean forward = step.stage == Stage.FORWARD;
         if (forward) {
+            parts.unitCounts.get(step.unit().index()).committed++;
             carryOn(composite, runner.effects);
         } else {
             parts.rollbacks.compensated(step);
@@ -142,6 +143,7 @@ final class Flow {
     void failed(Step step, Throwable error) {
         parts.calls.rollBackSql(step);
         step.failures++;
+        parts.unitCounts.get(step.unit().index()).failed++;
         step.trouble = Trouble.of(step.unit(), error);
         boolean forward = step.stage == Stage.FORWARD;
         boolean refused = error instanceof Refusal;
@@ -226,7 +228,7 @@ final class Flow {
         Composite composite = step.composite;
         parts.composites.touch(composite);
         composite.shed = Composite.plus(composite.shed, step.unit().name());
-        parts.endings.countShed(step.unit());
+        parts.unitCounts.get(step.unit().index()).shed++;
         if (parts.recorder != null) {
             parts.recorder.note("shed", step, "overload");
         }

@@ -64,6 +64,14 @@ final class Gatherer implements Timekeeper.Alarms {
         }
     }
 
+    /** Keeps the promises that were made for the recovered tuples under the last composition. */
+    void takeOver(Gatherer old) {
+        old.open.forEach((group, batch) -> Objects.requireNonNull(
+                        open.get(new Group(parts.schema.stream(group.stream().name()), group.key())))
+                .tickets
+                .addAll(batch.tickets));
+    }
+
     void add(StreamNode stream, Arrival arrival, @Nullable Ticket ticket) {
         Gather gather = Objects.requireNonNull(stream.gather());
         boolean outside = ticket != null;

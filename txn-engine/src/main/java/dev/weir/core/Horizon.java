@@ -1,11 +1,14 @@
 package dev.weir.core;
 
 import dev.weir.Row;
+import dev.weir.store.Log;
 import dev.weir.table.Rows;
 import dev.weir.table.Tables;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.List;
+import java.util.Map;
 
 /** How far back the journal goes. It marks the journal off in stretches, and lets go of the oldest as they age. */
 final class Horizon {
@@ -23,6 +26,9 @@ final class Horizon {
     private long bytes;
     private long unmarkedBytes;
     private long position;
+
+    /** What the logs were last trimmed to. The first segment trims again, in case a crash came between. */
+    private long trimmedTo;
 
     Horizon(Tables tables, Facts facts, Settings settings) {
         this.facts = facts;
@@ -67,6 +73,14 @@ final class Horizon {
 
     void wrote(long segmentBytes) {
         unmarkedBytes += segmentBytes;
+    }
+
+    /** Has a segment trim the logs that go with the horizon, if that has moved. */
+    void trim(Map<Log, Long> trims) {
+        if (trimmedTo < position) {
+            trimmedTo = position;
+            List.of(Log.ARCHIVE, Log.OUTPUT, Log.HISTORY).forEach(log -> trims.put(log, trimmedTo));
+        }
     }
 
     void advance(long wall) {

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +23,18 @@ public final class Intake {
     private final Graph graph;
     private final Schema schema;
     private final Origins origins;
+    private final Supplier<Schema> current;
 
-    Intake(Graph graph, Schema schema, Origins origins) {
+    /** @param current the schema of whichever composition the core has at the time */
+    Intake(Graph graph, Schema schema, Origins origins, Supplier<Schema> current) {
+        this.current = current;
         this.graph = graph;
         this.schema = schema;
         this.origins = origins;
+    }
+
+    public Graph graph() {
+        return graph;
     }
 
     public <T> Parcel batch(Source<T> source, Envelope<T> envelope) {
@@ -57,7 +65,7 @@ public final class Intake {
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("At index " + arrivals.size() + ": " + e.getMessage(), e);
         }
-        return new Parcel(origins.stream(stream), arrivals, checked(last));
+        return new Parcel(graph, origins.stream(stream), arrivals, checked(last));
     }
 
     public <I> Parcel invocation(Program<I> program, Envelope<I> envelope) {
@@ -83,12 +91,12 @@ public final class Intake {
 
     /** Reads a derived stream out of the output log. */
     public <T> OutputLog.Reader<T> outputs(Source<T> source) {
-        StreamNode stream = graph.stream(source);
+        graph.stream(source);
         if (graph.programs().stream().noneMatch(program -> program.spec().emits.contains(source))) {
             throw new IllegalArgumentException(
                     "No program emits to \"" + source + "\", so it has nothing to subscribe to.");
         }
-        return new OutputLog.Reader<>(schema, stream.name());
+        return new OutputLog.Reader<>(current, schema, source);
     }
 
     static <T> Arrival arrival(Slot slot, Source<T> source, T value, ByteSink scratch) {
@@ -121,14 +129,14 @@ public final class Intake {
         return terms.isPlain() ? Terms.PLAIN : terms;
     }
 
-    private static Parcel parcel(Origin origin, Arrival derived, Envelope<?> envelope, Terms terms) {
+    private Parcel parcel(Origin origin, Arrival derived, Envelope<?> envelope, Terms terms) {
         Arrival arrival = new Arrival(
                 derived.value(),
                 envelope.key == null ? derived.key() : envelope.key,
                 envelope.eventTime == null ? derived.eventTime() : Limits.millis(envelope.eventTime),
                 terms,
                 derived.bytes());
-        return new Parcel(origin, List.of(arrival), checked(envelope.position));
+        return new Parcel(graph, origin, List.of(arrival), checked(envelope.position));
     }
 
     private static @Nullable Position checked(@Nullable Position position) {

@@ -1,5 +1,6 @@
 package dev.weir.core;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,8 @@ public final class Limits {
     private static final int HEADER_CHARS = 65_536;
     private static final Instant EARLIEST = Instant.parse("0000-01-01T00:00:00Z");
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
+
+    private static final Duration LONGEST = Duration.ofDays(365_000);
 
     private Limits() {}
 
@@ -49,5 +52,17 @@ public final class Limits {
             throw new IllegalArgumentException("The time " + time + " is outside the years 0 to 9999.");
         }
         return time.toEpochMilli();
+    }
+
+    /** A duration of at least a millisecond. One of over a thousand years counts as that. */
+    public static long millis(String what, Duration duration) {
+        return positive(what + ", in milliseconds,", (duration.compareTo(LONGEST) > 0 ? LONGEST : duration).toMillis());
+    }
+
+    static long positive(String what, long value) {
+        if (value < 1) {
+            throw new IllegalArgumentException(what + " must be at least 1, not " + value + ".");
+        }
+        return value;
     }
 }

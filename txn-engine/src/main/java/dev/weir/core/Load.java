@@ -1,12 +1,14 @@
 package dev.weir.core;
 
+import dev.weir.graph.Graph;
+
 /**
  * What the core held at a seal, by inlet: each stream at its index, then invocations, then timers.
- *
+ * @param graph the composition whose inlets these are
  * @param active the unfinished composites that neither wait nor are parked
- * @param arrived how many submissions it has taken in since it was opened
+ * @param arrived how many submissions it has taken in under this composition
  * @param arrivedBytes their size
  * @param waiting the composites that wait, are parked or are kept as failures
  */
 @SuppressWarnings("ArrayRecordComponent") // Loads are never compared.
-public record Load(int[] active, long[] arrived, long[] arrivedBytes, int waiting) {}
+public record Load(Graph graph, int[] active, long[] arrived, long[] arrivedBytes, int waiting) {}

@@ -4,10 +4,13 @@ import dev.weir.WeirException;
 import dev.weir.engine.Failure;
 import dev.weir.engine.Parked;
 import dev.weir.engine.Stats;
+import dev.weir.graph.UnitNode;
 import dev.weir.scheduler.Task.State;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -118,11 +121,22 @@ public final class Operator {
     public Stats stats() {
         parts.composites.recount();
         return new Stats(
-                parts.endings.counts(),
-                parts.endings.shedCounts(),
+                parts.counts.ended(),
+                shed(),
                 parts.composites.size(),
                 parts.composites.dormant(),
                 parts.timers.size(),
                 Duration.ofMillis(parts.scheduler.queueDelay()));
+    }
+
+    private Map<String, Long> shed() {
+        Map<String, Long> shed = new HashMap<>();
+        for (UnitNode unit : parts.graph.units()) {
+            long count = parts.unitCounts.get(unit.index()).shed;
+            if (count > 0) {
+                shed.put(unit.name(), count);
+            }
+        }
+        return Map.copyOf(shed);
     }
 }

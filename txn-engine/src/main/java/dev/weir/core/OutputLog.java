@@ -1,5 +1,8 @@
 package dev.weir.core;
 
+import dev.weir.Source;
+import dev.weir.Type;
+import dev.weir.WeirException;
 import dev.weir.codec.ByteSink;
 import dev.weir.codec.ByteSource;
 import dev.weir.engine.Output;
@@ -9,6 +12,7 @@ import dev.weir.table.Rows;
 import dev.weir.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The output log, which holds the batches of all derived streams, and how far each subscriber has read it. */
@@ -50,14 +54,36 @@ public final class OutputLog {
         positions.put(new SubscriberKey(subscriber, stream), position);
     }
 
-    /** Picks one stream's outputs out of entries. Any thread may use it. */
+    /** Picks one stream's outputs out of entries. One thread at a time may use it. */
     public static final class Reader<T> {
-        private final Schema schema;
+        private final Supplier<Schema> current;
         private final String stream;
+        private final Type<T> type;
 
-        Reader(Schema schema, String stream) {
-            this.schema = schema;
-            this.stream = stream;
+        /** The last schema that was in use, and the last that had the stream. */
+        private Schema seen;
+
+        private Schema decoding;
+
+        Reader(Supplier<Schema> current, Schema schema, Source<T> source) {
+            this.current = current;
+            stream = source.name();
+            type = source.type();
+            seen = schema;
+            decoding = schema;
+        }
+
+        private void followChanges() {
+            Schema schema = current.get();
+            if (schema != seen) {
+                Type<?> now = schema.streamType(stream);
+                if (now != null && !now.equals(type)) {
+                    throw new WeirException("Stream \"" + stream + "\" now carries " + now
+                            + ". Subscribe again, with the new composition's constant.");
+                }
+                seen = schema;
+                decoding = now == null ? decoding : schema;
+            }
         }
 
         public String stream() {
@@ -66,6 +92,7 @@ public final class OutputLog {
 
         @SuppressWarnings("unchecked") // The stream's own codec reads it.
         public List<Output<T>> read(Entry entry, long after) {
+            followChanges();
             List<Output<T>> outputs = new ArrayList<>();
             ByteSource source = new ByteSource(entry.bytes());
             long id = 0;
@@ -73,8 +100,9 @@ public final class OutputLog {
                 id += source.readVarLong();
                 long composite = id - source.readVarLong();
                 int code = source.readVarInt();
-                if (id > after && schema.name(code).equals(stream)) {
-                    outputs.add(new Output<>(id, composite, (T) schema.unpack(new Payload(code, source.readBytes()))));
+                if (id > after && seen.name(code).equals(stream)) {
+                    outputs.add(
+                            new Output<>(id, composite, (T) decoding.unpack(new Payload(code, source.readBytes()))));
                 } else {
                     source.skip(source.readVarInt());
                 }

@@ -1,12 +1,14 @@
 package dev.weir.core;
 
 import dev.weir.engine.Position;
+import dev.weir.graph.Graph;
 import dev.weir.graph.ProgramNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Checked input on its way to the core: one batch or invocation, or many batches that are admitted together. */
 public final class Parcel {
+    private final Graph graph;
     final Origin origin;
     final List<Arrival> arrivals;
 
@@ -15,7 +17,8 @@ public final class Parcel {
 
     private final long bytes;
 
-    Parcel(Origin origin, List<Arrival> arrivals, @Nullable Position position) {
+    Parcel(Graph graph, Origin origin, List<Arrival> arrivals, @Nullable Position position) {
+        this.graph = graph;
         this.origin = origin;
         this.arrivals = arrivals;
         this.position = position;
@@ -24,6 +27,11 @@ public final class Parcel {
             sum += arrival.bytes();
         }
         bytes = sum;
+    }
+
+    /** The composition that it was checked against. */
+    public Graph graph() {
+        return graph;
     }
 
     /** Its index in a {@link Load}. */

@@ -1,18 +1,21 @@
 package dev.weir.core;
 
-import dev.weir.WeirException;
+import dev.weir.codec.Migrations;
 import dev.weir.graph.Graph;
 import dev.weir.scheduler.Scheduler;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of one core, and how they find each other. Each may use, while it is made, only those made before it. */
+/** The parts of a core that are made for one composition, and how they find each other. Each may use, while it is made, only those made before it. */
 final class Parts {
     final Graph graph;
+    final Foundation foundation;
     final Settings settings;
     final Journal journal;
     final Clocks clocks;
-    final Outbox outbox = new Outbox();
-    final Archive archive = new Archive();
+    final Outbox outbox;
+    final Archive archive;
+    final Counts counts;
 
     /** Rows that go by the engine's clock, and rows that go with the horizon. */
     final Sweeper expired = new Sweeper();
@@ -24,6 +27,7 @@ final class Parts {
     final Horizon horizon;
     final Schema schema;
     final Origins origins;
+    final Intake intake;
     final UserTables tables;
     final Scheduler scheduler;
     final CompositeRows compositeRows;
@@ -43,30 +47,35 @@ final class Parts {
     final Failures failures;
     final Endings endings;
 
-    Parts(Graph graph, Settings settings, Journal journal, String idIfNew) {
+    /** The counts of each unit, by its index, from when these parts take over. */
+    List<Counts.OfUnit> unitCounts = List.of();
+
+    Parts(Graph graph, Foundation foundation) {
         this.graph = graph;
-        this.settings = settings;
-        this.journal = journal;
+        this.foundation = foundation;
+        settings = foundation.settings;
+        journal = foundation.journal;
         clocks = journal.clocks;
-        facts = new Facts(journal.tables);
-        storeId = facts.settle("id", idIfNew);
-        boolean records = Boolean.parseBoolean(facts.settle("records", Boolean.toString(settings.history != null)));
-        if (settings.history != null && !records) {
-            throw new WeirException("This store was created without a history, so it has none to write to "
-                    + settings.history + ". Ask for one when the store is created.");
-        }
-        recorder = records ? new Recorder(graph, journal, facts, storeId) : null;
-        horizon = new Horizon(journal.tables, facts, settings);
+        outbox = foundation.outbox;
+        archive = foundation.archive;
+        counts = foundation.counts;
+        facts = foundation.facts;
+        storeId = foundation.storeId;
+        recorder = foundation.recorder;
+        horizon = foundation.horizon;
+        outputs = foundation.outputs;
+        Migrations.check(graph.changes());
         Properties.replace(journal.tables, graph.properties());
         Catalog catalog = new Catalog(journal.tables);
         tables = new UserTables(this, catalog);
-        schema = new Schema(graph, catalog);
+        schema = new Schema(graph, catalog, new Retirements(foundation));
         origins = new Origins(graph, schema);
+        intake = new Intake(graph, schema, origins, () -> foundation.inUse().schema);
         scheduler = new Scheduler(graph, settings.delayTargetMillis);
         scheduler.tick(clocks.steady);
         compositeRows = new CompositeRows(journal.tables, schema);
         composites = new Composites(compositeRows, origins.timerInlet + 1);
-        outputs = new OutputLog(journal.tables);
+
         repeats = new Repeats(this);
         gatherer = new Gatherer(this);
         timers = new Timers(this);

@@ -30,20 +30,26 @@ final class Recorder {
 
     private static final JsonFactory JSON = new JsonFactory().setRootValueSeparator(null);
 
-    private final Graph graph;
     private final Journal journal;
+    private final Facts facts;
+    private final String storeId;
     private final ByteArrayOutputStream lines = new ByteArrayOutputStream();
 
     /** Making one costs more than packing a small segment. Its cleaner frees it with the core. */
     private final Deflater deflater = new Deflater(Deflater.BEST_SPEED);
 
-    Recorder(Graph graph, Journal journal, Facts facts, String storeId) {
-        this.graph = graph;
+    Recorder(Journal journal, Facts facts, String storeId) {
         this.journal = journal;
+        this.facts = facts;
+        this.storeId = storeId;
+    }
+
+    /** Notes the composition that runs from now on, unless it looks like the last one. */
+    void describe(Graph graph) {
         Fields description = new Description(graph);
-        write(description);
-        String described = lines.toString(StandardCharsets.UTF_8);
-        lines.reset();
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        write(description, line);
+        String described = line.toString(StandardCharsets.UTF_8);
         if (!described.equals(facts.get(DESCRIPTION, ""))) {
             facts.put(DESCRIPTION, described);
             write(json -> {
@@ -54,7 +60,7 @@ final class Recorder {
         }
     }
 
-    void admitted(Composite composite) {
+    void admitted(Composite composite, Graph graph) {
         event("admit", composite.id, composite, json -> {
             if (composite.origin.stream() != null) {
                 json.writeStringField("stream", composite.origin.name());
@@ -157,7 +163,11 @@ final class Recorder {
     }
 
     private void write(Fields fields) {
-        try (JsonGenerator json = JSON.createGenerator(lines)) {
+        write(fields, lines);
+    }
+
+    private static void write(Fields fields, ByteArrayOutputStream out) {
+        try (JsonGenerator json = JSON.createGenerator(out)) {
             json.writeStartObject();
             fields.write(json);
             json.writeEndObject();

@@ -19,7 +19,12 @@ import java.util.Objects;
 
 /** Sets the stored work going again, or refuses a composition that it no longer fits. Nothing is run twice to do so. */
 final class Recovery {
+    private static final String FINISH = "Finish that work with the earlier one.";
+    private static final String FINISH_OR_DROP =
+            "Finish that work with the earlier one, or give it up with dropProgram in changes(...).";
+
     private final Parts parts;
+    private final List<Composite> restored = new ArrayList<>();
     private final Schema schema;
     private final Map<Long, RollbackPlan> plans = new HashMap<>();
 
@@ -28,27 +33,32 @@ final class Recovery {
         schema = parts.schema;
     }
 
-    static void run(Parts parts) {
+    /** Brings the stored work back and checks it. It changes nothing but rows, and nothing moves before {@link #resume}. */
+    static Recovery restore(Parts parts) {
         Recovery recovery = new Recovery(parts);
-        List<Composite> all = new ArrayList<>();
         for (long id : parts.compositeRows.ids()) {
-            fit("Unfinished composite " + id, () -> all.add(recovery.restore(id)));
+            fit(id, "Unfinished composite " + id, FINISH, () -> recovery.restored.add(recovery.restore(id)));
         }
-        fit("A pending timer", parts.timers::check);
-        fit("A kept failure", parts.failures::check);
-        fit("A batch that is being gathered", parts.gatherer::recover);
-        // Only now that every member of every cascade is back may any of them move.
-        all.forEach(recovery::resume);
+        fit(0, "A pending timer", FINISH_OR_DROP, parts.timers::recover);
+        fit(0, "A kept failure", FINISH_OR_DROP, parts.failures::recover);
+        fit(0, "A batch that is being gathered", FINISH, parts.gatherer::recover);
+        return recovery;
     }
 
-    private static void fit(String what, Runnable restore) {
+    /** Only now that every member of every cascade is back may any of them move. */
+    void resume() {
+        parts.unitCounts = parts.counts.keep(parts.graph);
+        if (parts.recorder != null) {
+            parts.recorder.describe(parts.graph);
+        }
+        restored.forEach(this::resume);
+    }
+
+    private static void fit(long composite, String what, String remedy, Runnable restore) {
         try {
             restore.run();
         } catch (WeirException | IllegalArgumentException e) {
-            throw new WeirException(
-                    what + " does not fit this composition: " + e.getMessage()
-                            + ". Finish that work with the earlier one.",
-                    e);
+            throw new Misfit(composite, what + " does not fit this composition: " + e.getMessage() + ". " + remedy, e);
         }
     }
 
@@ -131,6 +141,9 @@ final class Recovery {
         trigger.wait =
                 wait == null ? null : new Wait(wait.signal(), wait.key(), wait.deadline(), wait.number(), composite.id);
         trigger.received = stored.received();
+        if (trigger.received != null) {
+            schema.checkShape(trigger.received.code());
+        }
         trigger.inDoubt = stored.inDoubt();
         if (trigger.inDoubt && !trigger.program.spec().hasEffects()) {
             throw new WeirException("the call of \"" + trigger.program + "\" has started, and it no longer makes one");

@@ -1,7 +1,6 @@
 package dev.weir.core;
 
 import dev.weir.Handle;
-import dev.weir.Program;
 import dev.weir.Type;
 import dev.weir.WeirException;
 import dev.weir.codec.ByteSource;
@@ -12,8 +11,10 @@ import dev.weir.graph.Graph;
 import dev.weir.graph.ProgramNode;
 import dev.weir.graph.StreamNode;
 import dev.weir.graph.UnitNode;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -27,11 +28,13 @@ final class Schema {
     private final int[] unitCodes;
     private final IdentityHashMap<Handle<?>, Slot> slots = new IdentityHashMap<>();
     private final Map<Integer, Function<ByteSource, Object>> readers = new HashMap<>();
+    private final Map<Integer, WeirException> unreadable = new HashMap<>();
     private final Map<Integer, Item> items = new HashMap<>();
+    private final List<Integer> earlierShapes = new ArrayList<>();
     private final Map<String, ProgramNode> programs = new HashMap<>();
     private final Map<String, UnitNode> units = new HashMap<>();
 
-    Schema(Graph graph, Catalog catalog) {
+    Schema(Graph graph, Catalog catalog, Retirements retirements) {
         this.graph = graph;
         unitCodes = new int[graph.units().size()];
         for (UnitNode unit : graph.units()) {
@@ -48,6 +51,13 @@ final class Schema {
         graph.streams().forEach(stream -> bind(catalog, Kind.STREAM, stream.source()));
         graph.signals().forEach(signal -> bind(catalog, Kind.SIGNAL, signal));
         catalog.items().forEach((item, code) -> items.put(code, item));
+        slots.values().forEach(slot -> retirements.use(slot.code()));
+        for (int code : earlierShapes) {
+            WeirException why = unreadable.get(code);
+            if (retirements.retire(code) && why != null) {
+                throw why;
+            }
+        }
     }
 
     private Slot bind(Catalog catalog, Kind kind, Handle<?> handle) {
@@ -55,14 +65,27 @@ final class Schema {
             try {
                 Codec<Object> codec = codec(handle.type());
                 Item item = new Item(kind, handle.name(), "", codec.shape());
-                catalog.otherShapes(item).forEach((old, code) -> readers.put(code, codec.reader(old.valueShape())));
+                catalog.otherShapes(item).forEach((old, code) -> bindEarlier(old, code, codec));
                 Slot slot = new Slot(catalog.code(item), handle.name(), codec);
                 readers.put(slot.code(), codec::read);
                 return slot;
             } catch (WeirException e) {
-                throw new WeirException("In " + describe(kind, handle.name()) + ": " + e.getMessage(), e);
+                throw within(kind, handle.name(), e);
             }
         });
+    }
+
+    private void bindEarlier(Item old, int code, Codec<Object> codec) {
+        earlierShapes.add(code);
+        try {
+            readers.put(code, codec.reader(old.valueShape(), graph.changes()));
+        } catch (WeirException e) {
+            unreadable.put(code, within(old.kind(), old.name(), e));
+        }
+    }
+
+    private static WeirException within(Kind kind, String name, WeirException cause) {
+        return new WeirException("In " + describe(kind, name) + ": " + cause.getMessage(), cause);
     }
 
     @SuppressWarnings("unchecked") // The codec checks each value's class, so the core can do without the type.
@@ -111,9 +134,28 @@ final class Schema {
     Function<ByteSource, Object> reader(int code) {
         Function<ByteSource, Object> reader = readers.get(code);
         if (reader == null) {
+            checkShape(code);
             throw gone(Objects.requireNonNull(items.get(code)).kind(), name(code));
         }
         return reader;
+    }
+
+    /** Throws if a value is of a shape that can no longer be read. */
+    void checkShape(int code) {
+        WeirException why = unreadable.get(code);
+        if (why != null) {
+            throw new WeirException(String.valueOf(why.getMessage()).replaceAll("\\.$", ""), why);
+        }
+    }
+
+    /** The type of a stream's batches, or null if the composition has no such stream. */
+    @Nullable
+    Type<?> streamType(String name) {
+        return graph.streams().stream()
+                .filter(stream -> stream.name().equals(name))
+                .findFirst()
+                .map(stream -> stream.source().type())
+                .orElse(null);
     }
 
     Object read(int code, ByteSource source) {
@@ -141,10 +183,6 @@ final class Schema {
 
     ProgramNode program(String name) {
         return present(programs.get(name), Kind.PROGRAM, name);
-    }
-
-    ProgramNode program(Program<?> program) {
-        return graph.program(program);
     }
 
     UnitNode unit(String name) {

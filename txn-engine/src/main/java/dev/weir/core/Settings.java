@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The values behind {@link Options}. A field is written only while a copy is being made. */
 public final class Settings implements Options {
-    private static final Duration LONGEST = Duration.ofDays(365_000);
 
     public @Nullable Path history;
     public Clock clock = Clock.systemUTC();
@@ -50,29 +49,29 @@ public final class Settings implements Options {
     @Override
     public Options horizon(Duration age, long bytes) {
         return with(copy -> {
-            copy.horizonMillis = millis("The horizon's age", age);
-            copy.horizonBytes = positive("The horizon's size", bytes);
+            copy.horizonMillis = Limits.millis("The horizon's age", age);
+            copy.horizonBytes = Limits.positive("The horizon's size", bytes);
         });
     }
 
     @Override
     public Options maxUnfinished(int composites) {
-        return with(copy -> copy.maxUnfinished = (int) positive("The cap on unfinished composites", composites));
+        return with(copy -> copy.maxUnfinished = (int) Limits.positive("The cap on unfinished composites", composites));
     }
 
     @Override
     public Options maxUndurable(long bytes) {
-        return with(copy -> copy.maxUndurable = positive("The cap on undurable bytes", bytes));
+        return with(copy -> copy.maxUndurable = Limits.positive("The cap on undurable bytes", bytes));
     }
 
     @Override
     public Options maxWaiting(int composites) {
-        return with(copy -> copy.maxWaiting = (int) positive("The cap on waiting composites", composites));
+        return with(copy -> copy.maxWaiting = (int) Limits.positive("The cap on waiting composites", composites));
     }
 
     @Override
     public Options queueDelayTarget(Duration target) {
-        return with(copy -> copy.delayTargetMillis = millis("The target for queue delay", target));
+        return with(copy -> copy.delayTargetMillis = Limits.millis("The target for queue delay", target));
     }
 
     @Override
@@ -91,16 +90,5 @@ public final class Settings implements Options {
         more.keySet().removeIf(bound -> bound.name().equals(database.name()));
         more.put(database, source);
         return with(copy -> copy.databases = Map.copyOf(more));
-    }
-
-    private static long millis(String what, Duration duration) {
-        return positive(what + ", in milliseconds,", (duration.compareTo(LONGEST) > 0 ? LONGEST : duration).toMillis());
-    }
-
-    private static long positive(String what, long value) {
-        if (value < 1) {
-            throw new IllegalArgumentException(what + " must be at least 1, not " + value + ".");
-        }
-        return value;
     }
 }

@@ -50,6 +50,17 @@ final class Timekeeper {
         alarms = List.of(parts.signals, parts.gatherer, parts.timers);
     }
 
+    /** Keeps the line as it was under the last composition, with the stops that no composite stands for. */
+    void takeOver(Timekeeper old) {
+        complete = old.complete;
+        stopped = old.stopped;
+        line.clear();
+        for (Stop stop : old.line) {
+            Composite composite = stop.composite() == null ? null : parts.composites.get(stop.composite().id);
+            line.add(new Stop(stop.time(), composite, stop.reached()));
+        }
+    }
+
     /** Fires nothing from now on. */
     void stop() {
         stopped = true;

@@ -10,6 +10,7 @@ import dev.weir.table.Rows;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -45,9 +46,17 @@ final class Timers implements Timekeeper.Alarms {
         rows = SystemTable.TIMERS.open(parts.journal.tables, TIMERS, List.of(BY_DUE));
     }
 
-    /** Throws if a pending timer could not fire. */
-    void check() {
-        rows.forEach((key, timer) -> parts.schema.reader(timer.input().code()));
+    /** Cancels the timers of dropped programs, and throws if any other could not fire. */
+    void recover() {
+        List<Key> dropped = new ArrayList<>();
+        rows.forEach((key, timer) -> {
+            if (parts.graph.changes().droppedPrograms.contains(key.program())) {
+                dropped.add(key);
+            } else {
+                parts.schema.reader(timer.input().code());
+            }
+        });
+        dropped.forEach(rows::delete);
     }
 
     /** Says whether it was set. */

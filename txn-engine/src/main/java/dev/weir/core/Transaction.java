@@ -129,7 +129,7 @@ final class Transaction extends TableView implements Tx {
                 "awaits");
         Wait wait =
                 new Wait(signal.name(), Limits.key("A wait's key", key), Limits.millis(now().plus(timeout)), 0, id());
-        add(schema.program(next), input).wait = wait;
+        add(parts.graph.program(next), input).wait = wait;
     }
 
     private Trigger add(ProgramNode target, Object input) {

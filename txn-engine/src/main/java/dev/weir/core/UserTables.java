@@ -19,6 +19,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a composition's tables on what the store holds, bringing rows of an earlier shape up to date. */
@@ -38,8 +39,9 @@ final class UserTables {
         for (Table<?, ?> table : graph.tables()) {
             try {
                 byHandle.put(table, open(table));
-            } catch (WeirException | IllegalArgumentException e) {
-                throw new WeirException("In table \"" + table + "\": " + e.getMessage(), e);
+            } catch (RuntimeException e) {
+                // Constructors of records and functions of indexes are the user's code.
+                throw new WeirException("In table \"" + table + "\": " + words(e), e);
             }
         }
         catalog.items().forEach(this::checkLeftOver);
@@ -100,25 +102,52 @@ final class UserTables {
         int code = catalog.code(item);
         Rows<K, V> rows = tables.open(code, table, indexes);
         opened.add(code);
-        catalog.otherShapes(item).forEach((old, oldCode) -> {
-            if (tables.size(oldCode) > 0) {
-                Function<ByteSource, K> key = keys.reader(old.keyShape());
-                Function<ByteSource, V> value = values.reader(old.valueShape());
-                tables.drain(oldCode, (oldKey, oldValue) -> rows.put(key.apply(oldKey), value.apply(oldValue)));
+        catalog.items().forEach((old, oldCode) -> {
+            if (oldCode != code && old.kind() == kind && isEarlierName(old.name(), table) && tables.size(oldCode) > 0) {
+                Function<ByteSource, K> key = keys.reader(old.keyShape(), graph.changes());
+                Function<ByteSource, V> value = values.reader(old.valueShape(), graph.changes());
+                tables.drain(oldCode, (oldKey, oldValue) -> move(rows, key.apply(oldKey), () -> value.apply(oldValue)));
             }
         });
         return rows;
     }
 
+    private boolean isEarlierName(String name, Table<?, ?> table) {
+        Table<?, ?> renamed = graph.changes().renamedTables.get(name);
+        return table.name().equals(renamed == null ? name : renamed.name());
+    }
+
+    private static <K, V> void move(Rows<K, V> rows, K key, Supplier<V> value) {
+        if (rows.contains(key)) {
+            throw new WeirException(
+                    "Two stored rows would have the key " + rows.keyCodec().text(key) + ".");
+        }
+        try {
+            rows.put(key, value.get());
+        } catch (RuntimeException e) {
+            throw new WeirException("Row " + rows.keyCodec().text(key) + " cannot be taken over. " + words(e), e);
+        }
+    }
+
+    private static String words(RuntimeException e) {
+        return e instanceof WeirException || e instanceof IllegalArgumentException
+                ? String.valueOf(e.getMessage())
+                : e.toString();
+    }
+
     private void checkLeftOver(Item item, int code) {
         boolean shadow = item.kind() == Kind.STAMPS || item.kind() == Kind.EXPIRIES;
-        if (opened.contains(code) || !(shadow || item.kind() == Kind.TABLE) || tables.size(code) == 0) {
+        if (opened.contains(code) || !(shadow || item.kind() == Kind.TABLE)) {
             return;
         }
-        if (!shadow) {
+        tables.close(code);
+        if (tables.size(code) == 0) {
+            return;
+        }
+        if (!shadow && !graph.changes().droppedTables.contains(item.name())) {
             throw new WeirException("The store holds " + tables.size(code) + " rows of table \"" + item.name()
                     + "\", which composition \"" + graph.name()
-                    + "\" does not declare. Declare it, or use another directory.");
+                    + "\" does not declare. Declare it, or rename or drop it in changes(...).");
         }
         tables.drain(code, (key, value) -> {});
     }

@@ -10,6 +10,7 @@ import dev.weir.host.EmbeddedHost;
 import dev.weir.host.HostedEngine;
 import dev.weir.host.Location;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -164,6 +165,25 @@ public sealed interface Engine extends AutoCloseable permits HostedEngine {
     void pause(String unit);
 
     void resume(String unit);
+
+    /** The composition that runs now. */
+    Composition composition();
+
+    /** {@link #evolve(Composition, Duration) Changes the composition}, with a timeout of 30 seconds. */
+    default void evolve(Composition next) {
+        evolve(next, Duration.ofSeconds(30));
+    }
+
+    /**
+     * Goes over to another composition between two units, as an open with it would, and returns once that is durable.
+     * Futures and subscriptions carry on. From then on only the new composition's constants work.
+     *
+     * <p>Admission is held meanwhile. It waits, up to the timeout, for the calls in flight and for running work that does
+     * not fit. A call that is still out then is made again, with the same key.
+     *
+     * @throws WeirException if what is stored does not fit, or the work in the way has not ended; nothing has changed then
+     */
+    void evolve(Composition next, Duration timeout);
 
     /**
      * In an engine that {@link Options#followInputTime follows its input's time}, declares that all input up to this

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import javax.sql.XADataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +25,11 @@ final class Coordinators {
      * Settles the SQL that the last run left prepared, and gives the coordinator; null if no database is used or bound.
      * One that is bound but no longer used is settled too.
      */
-    static @Nullable Coordinator recover(Graph graph, Settings settings, Core core) {
+    static @Nullable Coordinator recover(Settings settings, Core core) {
         Map<String, XADataSource> sources = new HashMap<>();
         settings.databases.forEach((database, source) -> sources.put(database.name(), source));
-        requireBound(graph, core, sources.keySet());
+        requireBound(core.intake().graph(), settings);
+        requireDecidedBound(core, sources.keySet());
         if (sources.isEmpty()) {
             return null;
         }
@@ -37,7 +39,9 @@ final class Coordinators {
         return new Xa(coordinator);
     }
 
-    private static void requireBound(Graph graph, Core core, Set<String> bound) {
+    static void requireBound(Graph graph, Settings settings) {
+        Set<String> bound =
+                settings.databases.keySet().stream().map(Database::name).collect(Collectors.toSet());
         for (ProgramNode program : graph.programs()) {
             for (Database database : program.spec().databases) {
                 if (!bound.contains(database.name())) {
@@ -46,6 +50,9 @@ final class Coordinators {
                 }
             }
         }
+    }
+
+    private static void requireDecidedBound(Core core, Set<String> bound) {
         for (String database : core.decidedDatabases()) {
             if (!bound.contains(database)) {
                 throw new WeirException("The last run may have left SQL to commit in database \"" + database

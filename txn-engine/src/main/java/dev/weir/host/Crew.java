@@ -58,6 +58,11 @@ final class Crew {
         return waiting.poll();
     }
 
+    /** Takes on no more threads. Those that it has finish its attempts. */
+    void disband() {
+        threads.shutdown();
+    }
+
     /** Interrupts the calls that are running, and starts no other. */
     void close() {
         synchronized (this) {

@@ -9,6 +9,7 @@ import dev.weir.core.Segment;
 import dev.weir.core.Settings;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Options;
+import dev.weir.graph.Graph;
 import dev.weir.store.Log;
 import dev.weir.store.Store;
 import java.time.Duration;
@@ -65,7 +66,7 @@ public final class EmbeddedHost implements Host {
             long now = settings.clock.millis();
             Mount mount = new Mount(
                     composition, settings, store, completions, UUID.randomUUID().toString(), now, now);
-            coordinator = Coordinators.recover(mount.graph, settings, mount.core);
+            coordinator = Coordinators.recover(settings, mount.core);
             EmbeddedHost host = new EmbeddedHost(mount, completions, coordinator, now);
             Segment first = mount.core.seal();
             mount.append(first);
@@ -104,6 +105,7 @@ public final class EmbeddedHost implements Host {
 
     private void release(Segment segment) {
         segment.attempts().forEach(workers::start);
+        workers.keepOnly(segment.load().graph());
         segment.verdicts().forEach(workers::finish);
         mount.announce(segment);
         segment.searches().forEach(search -> searcher.execute(guarded(() -> search(search))));
@@ -266,6 +268,11 @@ public final class EmbeddedHost implements Host {
             throw new IllegalStateException(
                     "A program or a read cannot use the engine. Use its Tx, or make it a call.");
         }
+    }
+
+    @Override
+    public void checkDatabases(Graph graph) {
+        Coordinators.requireBound(graph, mount.settings);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.weir.host;
 
 import dev.weir.core.Core;
 import dev.weir.core.Parcel;
+import dev.weir.graph.Graph;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -29,6 +30,9 @@ public interface Host {
 
     /** Throws if the calling thread is running a program or a read, where using the engine would deadlock. */
     void checkCaller();
+
+    /** Throws if a composition uses a database that this host cannot reach. */
+    default void checkDatabases(Graph graph) {}
 
     void close();
 }

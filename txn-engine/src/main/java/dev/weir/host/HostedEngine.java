@@ -1,5 +1,6 @@
 package dev.weir.host;
 
+import dev.weir.Composition;
 import dev.weir.Program;
 import dev.weir.Signal;
 import dev.weir.Source;
@@ -24,7 +25,9 @@ import dev.weir.engine.Stats;
 import dev.weir.engine.Submission;
 import dev.weir.engine.Subscriber;
 import dev.weir.engine.Subscription;
+import dev.weir.graph.Graph;
 import dev.weir.host.Promises.Promise;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +35,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -41,38 +46,53 @@ import org.jspecify.annotations.Nullable;
 public final class HostedEngine implements Engine {
     private final Mount mount;
     private final Host host;
-    private final Intake intake;
+    private final Lock evolving = new ReentrantLock();
     private final Questions questions;
     private final Set<List<String>> subscribed = ConcurrentHashMap.newKeySet();
 
     public HostedEngine(Mount mount, Host host) {
         this.mount = mount;
         this.host = host;
-        intake = mount.core.intake();
+
         questions = new Questions(mount, host);
     }
 
     @Override
     public <T> Submission submit(Source<T> stream, Batch<T> batch) {
-        return admit(enter(intake.batch(stream, (Envelope<T>) batch)), true);
+        return admit(enter(intake -> intake.batch(stream, (Envelope<T>) batch)), true);
     }
 
     @Override
     public <T> Optional<Submission> trySubmit(Source<T> stream, Batch<T> batch) {
-        host.checkCaller();
-        Parcel parcel = intake.batch(stream, (Envelope<T>) batch);
-        return mount.room.tryEnter(parcel) ? Optional.of(admit(parcel, true)) : Optional.empty();
+        return withIntake(intake -> {
+            Parcel parcel = intake.batch(stream, (Envelope<T>) batch);
+            return mount.room.tryEnter(parcel) ? Optional.of(admit(parcel, true)) : Optional.empty();
+        });
     }
 
     @Override
     public <I> Submission invoke(Program<I> program, Batch<I> input) {
-        return admit(enter(intake.invocation(program, (Envelope<I>) input)), mount.settings.followsInput);
+        return admit(enter(intake -> intake.invocation(program, (Envelope<I>) input)), mount.settings.followsInput);
     }
 
-    private Parcel enter(Parcel parcel) {
+    private Parcel enter(Function<Intake, Parcel> check) {
+        return withIntake(intake -> {
+            Parcel parcel = check.apply(intake);
+            host.enter(parcel);
+            return parcel;
+        });
+    }
+
+    /** Input that a change of composition overtakes on its way in is checked again. */
+    private <R> R withIntake(Function<Intake, R> entry) {
         host.checkCaller();
-        host.enter(parcel);
-        return parcel;
+        while (true) {
+            try {
+                return entry.apply(mount.core.intake());
+            } catch (Room.Outdated e) {
+                // The next round has the new composition's intake.
+            }
+        }
     }
 
     private Submission admit(Parcel parcel, boolean inOrder) {
@@ -97,7 +117,7 @@ public final class HostedEngine implements Engine {
     }
 
     private <T> BulkSubmission admitAll(Source<T> stream, List<T> values, @Nullable Position last) {
-        Parcel parcel = enter(intake.batches(stream, values, last));
+        Parcel parcel = enter(intake -> intake.batches(stream, values, last));
         BulkTicket ticket = new BulkTicket(mount, parcel.size());
         host.sendInOrder(parcel.size(), core -> {
             core.admit(parcel, ticket);
@@ -114,7 +134,7 @@ public final class HostedEngine implements Engine {
     @Override
     public <S> CompletableFuture<Void> signal(Signal<S> signal, String key, S payload) {
         host.checkCaller();
-        Consumer<Core> delivery = intake.signal(signal, key, payload);
+        Consumer<Core> delivery = mount.core.intake().signal(signal, key, payload);
         Promise<Void> durable = mount.promises.make();
         host.send(delivery.andThen(
                 core -> core.announce(() -> mount.promises.keep(durable, () -> durable.complete(null)))));
@@ -150,7 +170,7 @@ public final class HostedEngine implements Engine {
     }
 
     private <T> Subscription subscribe(String name, Source<T> stream, Sink<T> sink) {
-        OutputLog.Reader<T> reader = intake.outputs(stream);
+        OutputLog.Reader<T> reader = mount.core.intake().outputs(stream);
         List<String> identity = List.of(Limits.key("A subscriber's name", name), stream.name());
         if (!subscribed.add(identity)) {
             throw new WeirException(
@@ -169,7 +189,7 @@ public final class HostedEngine implements Engine {
     @Override
     public <T> List<Output<T>> outputs(Source<T> stream, long after, int limit) {
         host.checkCaller();
-        return mount.outputs(intake.outputs(stream), after, limit);
+        return mount.outputs(mount.core.intake().outputs(stream), after, limit);
     }
 
     @Override
@@ -232,6 +252,31 @@ public final class HostedEngine implements Engine {
     @Override
     public void resume(String unit) {
         questions.tell(core -> core.operator().resume(unit));
+    }
+
+    @Override
+    public Composition composition() {
+        return mount.core.intake().graph();
+    }
+
+    @Override
+    public void evolve(Composition next, Duration timeout) {
+        host.checkCaller();
+        Graph graph = (Graph) next;
+        long millis = Limits.millis("The timeout of a change", timeout);
+        host.checkDatabases(graph);
+        evolving.lock();
+        try {
+            long parcels = mount.room.hold();
+            try {
+                questions.<Boolean>ask(
+                        true, (core, answer) -> core.evolve(graph, parcels, millis, answer.notice(true), answer::fail));
+            } finally {
+                mount.room.reopen();
+            }
+        } finally {
+            evolving.unlock();
+        }
     }
 
     @Override

@@ -25,7 +25,7 @@ public final class Mount {
     public final Core core;
     public final Room room;
     public final Promises promises;
-    final Graph graph;
+
     final Settings settings;
     final @Nullable HistoryFile history;
 
@@ -51,7 +51,7 @@ public final class Mount {
             journal.replay(entry);
             return true;
         });
-        graph = (Graph) composition.apply(journal.properties());
+        Graph graph = (Graph) composition.apply(journal.properties());
         core = new Core(graph, settings, journal, idIfNew, wall, steady);
         room = new Room(graph, settings);
         promises = new Promises(completions);

@@ -24,21 +24,29 @@ public final class Room {
     /** The derived streams that some input may come to feed, and whether it may send a signal. */
     private record Effect(List<Integer> streams, boolean signals) {}
 
-    private final Graph graph;
+    /** A parcel was checked against a composition that has since been replaced. */
+    static final class Outdated extends RuntimeException {
+        Outdated() {
+            super(null, null, false, false);
+        }
+    }
+
     private final Settings settings;
-    private final long[] entered;
-    private final long[] enteredBytes;
     private final IdentityHashMap<List<ProgramNode>, Effect> effects = new IdentityHashMap<>();
+    private long[] entered;
+    private long[] enteredBytes;
+    private long parcels;
+    private boolean held;
     private Load load;
     private @Nullable WeirException closed;
 
     Room(Graph graph, Settings settings) {
-        this.graph = graph;
+
         this.settings = settings;
         int inlets = graph.streams().size() + 1;
         entered = new long[inlets];
         enteredBytes = new long[inlets];
-        load = new Load(new int[inlets], new long[inlets], new long[inlets], 0);
+        load = new Load(graph, new int[inlets], new long[inlets], new long[inlets], 0);
     }
 
     /** Lets a parcel in if no cap has been reached. If it had to fit as well, small ones could starve a large one. */
@@ -46,12 +54,19 @@ public final class Room {
         if (closed != null) {
             throw new WeirException(String.valueOf(closed.getMessage()), closed);
         }
+        if (held) {
+            return false;
+        }
+        if (parcel.graph() != load.graph()) {
+            throw new Outdated();
+        }
         int inlet = parcel.inlet();
         long count = entered[inlet] - load.arrived()[inlet] + load.active()[inlet];
         long bytes = enteredBytes[inlet] - load.arrivedBytes()[inlet];
         if (count >= settings.maxUnfinished || bytes >= settings.maxUndurable || isFullBeyond(parcel)) {
             return false;
         }
+        parcels++;
         entered[inlet] += parcel.size();
         enteredBytes[inlet] += parcel.bytes();
         return true;
@@ -68,6 +83,7 @@ public final class Room {
     }
 
     private Effect effectOf(List<ProgramNode> first) {
+        Graph graph = load.graph();
         Set<ProgramNode> reached = new HashSet<>();
         BitSet streams = new BitSet();
         Deque<ProgramNode> frontier = new ArrayDeque<>(first);
@@ -98,7 +114,26 @@ public final class Room {
         }
     }
 
+    /** Lets nothing in until {@link #reopen}, and says how many parcels it has let in so far. */
+    synchronized long hold() {
+        if (held) {
+            throw new WeirException("The composition is already being changed.");
+        }
+        held = true;
+        return parcels;
+    }
+
+    synchronized void reopen() {
+        held = false;
+        notifyAll();
+    }
+
     synchronized void update(Load durable) {
+        if (durable.graph() != load.graph()) {
+            entered = new long[durable.arrived().length];
+            enteredBytes = new long[entered.length];
+            effects.clear();
+        }
         load = durable;
         notifyAll();
     }

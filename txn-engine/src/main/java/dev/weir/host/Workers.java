@@ -5,11 +5,13 @@ import dev.weir.core.Attempt;
 import dev.weir.core.Core;
 import dev.weir.core.Logs;
 import dev.weir.core.Segment.Verdict;
+import dev.weir.graph.Graph;
 import dev.weir.graph.UnitNode;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -31,6 +33,8 @@ final class Workers {
             new ScheduledThreadPoolExecutor(1, Threads.numbered("timeouts"), Threads.DROP);
     private final Deadlines deadlines = new Deadlines(alarms);
 
+    private @Nullable Graph served;
+
     Workers(Consumer<Consumer<Core>> core, @Nullable Coordinator coordinator) {
         this.core = core;
         this.coordinator = coordinator;
@@ -39,6 +43,20 @@ final class Workers {
 
     void start(Attempt attempt) {
         crews.computeIfAbsent(attempt.unit(), unit -> new Crew(unit, this::run)).add(attempt);
+    }
+
+    /** Lets the crews of an earlier composition go, once they have done what they have. One thread calls it. */
+    void keepOnly(Graph graph) {
+        if (graph != served) {
+            served = graph;
+            Set<UnitNode> units = Set.copyOf(graph.units());
+            crews.forEach((unit, crew) -> {
+                if (!units.contains(unit)) {
+                    crews.remove(unit);
+                    crew.disband();
+                }
+            });
+        }
     }
 
     private void run(Attempt attempt) {

@@ -57,8 +57,8 @@ class ThreadsTest {
         try (Engine engine = EmbeddedHost.start(stored -> SUM, () -> store, Options.defaults())) {
             store.hold();
             Submission submission = engine.submit(AMOUNTS, 5L);
-            CompletableFuture<Long> read = CompletableFuture.supplyAsync(() -> total(engine));
             await().until(store::isHolding);
+            CompletableFuture<Long> read = CompletableFuture.supplyAsync(() -> total(engine));
             await().during(Duration.ofMillis(200))
                     .until(() -> !submission.accepted().isDone() && !read.isDone());
             store.release();

@@ -270,6 +270,9 @@ public final class SimulatedHost implements Host {
     @Override
     public void await(CompletableFuture<?> future) {
         runUntil(future::isDone, "an answer");
+        if (settlesAtOnce && depth == 0) {
+            runFor(0);
+        }
     }
 
     @Override

@@ -22,6 +22,8 @@ record Move(Kind kind, int gap, int choice) {
         RESUBMIT(3),
         PAUSE(2),
         RESUME(3),
+        EVOLVE(4),
+        EVOLVE_IN_VAIN(1),
         CRASH(2),
         FAIL_STORE(2),
         CLOSE(1),

@@ -5,6 +5,7 @@ import static dev.weir.testkit.sim.Violated.Property.EVERYTHING_ENDS;
 import static dev.weir.testkit.sim.Violated.Property.TABLES_MATCH_COMMITS;
 
 import dev.weir.Composition;
+import dev.weir.Table;
 import dev.weir.WeirException;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Options;
@@ -13,6 +14,7 @@ import dev.weir.engine.Stats;
 import dev.weir.testkit.host.Machine;
 import dev.weir.testkit.host.SimulatedHost;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -29,6 +31,7 @@ public final class Run {
     private final World world;
     private final Clients clients;
     private final Machine machine;
+    private final Wiring wiring;
     private final Composition composition;
     private final Options options;
     private SimulatedHost host;
@@ -42,8 +45,8 @@ public final class Run {
         world = new World(diary);
         machine = new Machine(new SeededPace(drawn, diary), START);
         clients = new Clients(drawn, handles, diary, this::latestTime);
-        Wiring wiring = new Wiring(drawn, handles, new Programs(drawn, handles, diary), world);
-        composition = wiring.composition();
+        wiring = new Wiring(drawn, handles, new Programs(drawn, handles, diary), world);
+        composition = wiring.declarations().build();
         options = wiring.options();
         if (!drawn.has(Trait.UNRECORDED)) {
             machine.createRecording(composition, options);
@@ -102,6 +105,8 @@ public final class Run {
                 case CRASH -> host.crash();
                 case FAIL_STORE -> machine.disk.failNextAppend(move.choice() % 2 == 0);
                 case CLOSE -> close();
+                case EVOLVE -> evolve(move.choice());
+                case EVOLVE_IN_VAIN -> evolveInVain(move.choice());
                 case JUMP_CLOCK -> jump(move.choice() - 400);
                 default -> clients.make(move, host.engine());
             }
@@ -113,6 +118,41 @@ public final class Run {
             }
         }
         diary.throwIfViolated();
+    }
+
+    /** Goes over to a composition that does the same, with an index more or less, so that every property still holds. */
+    private void evolve(int choice) {
+        Composition.Builder next = wiring.declarations();
+        if (choice % 2 == 0) {
+            next.indexes(Handles.LEDGER.index("extra", Integer.class, (deed, done) -> deed % patience(choice)));
+        }
+        try {
+            host.engine().evolve(next.build(), Duration.ofMillis(patience(choice)));
+            diary.seen.add(Feature.EVOLUTION);
+        } catch (WeirException e) {
+            if (!String.valueOf(e.getMessage()).contains("Try again when")) {
+                throw e;
+            }
+        }
+    }
+
+    /** This is refused only after the other tables have been opened anew. */
+    private void evolveInVain(int choice) {
+        Composition next = wiring.declarations()
+                .indexes(Handles.LEDGER.orderedIndex("extra", Integer.class, (deed, done) -> -deed))
+                .tables(Table.of("unstorable", String.class, Thread.class))
+                .build();
+        try {
+            host.engine().evolve(next, Duration.ofMillis(patience(choice)));
+        } catch (WeirException e) {
+            diary.saw(Feature.EVOLUTION_REFUSED, String.valueOf(e.getMessage()).contains("unstorable"));
+            return;
+        }
+        ENGINE_KEEPS_RUNNING.require(false, "A composition that cannot be stored was taken on", choice);
+    }
+
+    private static int patience(int choice) {
+        return 1 + choice % 60;
     }
 
     private void close() {

@@ -21,7 +21,7 @@ final class Wiring {
     private final Handles handles;
     private final Programs code;
     private final World world;
-    private final Composition.Builder builder = Composition.builder("simulated");
+    private Composition.Builder builder = Composition.builder("simulated");
 
     Wiring(Case drawn, Handles handles, Programs code, World world) {
         this.drawn = drawn;
@@ -44,7 +44,9 @@ final class Wiring {
         return drawn.has(Trait.INPUT_TIME) ? options.followInputTime() : options;
     }
 
-    Composition composition() {
+    /** The declarations, made anew. */
+    Composition.Builder declarations() {
+        builder = Composition.builder("simulated");
         builder.tables(Handles.LEDGER, Handles.BALLAST).indexes(handles.byValue);
         handles.tables.forEach(builder::tables);
         List<Program<Item>> entries =
@@ -68,7 +70,7 @@ final class Wiring {
         if (drawn.has(Trait.UNDO_ORDER)) {
             builder.compensationOrder(drawn.unitNames().stream().limit(3).toArray(String[]::new));
         }
-        return builder.build();
+        return builder;
     }
 
     private void declareFixedPrograms(Program<Item> entry) {

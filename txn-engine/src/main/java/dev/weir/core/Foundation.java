@@ -1,0 +1,76 @@
+package dev.weir.core;
+
+import dev.weir.WeirException;
+import dev.weir.store.Entry;
+import dev.weir.store.Log;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a core keeps whatever its composition: the store's own facts, the open segment, and the counts since it opened. */
+final class Foundation {
+    final Settings settings;
+    final Journal journal;
+    final Outbox outbox = new Outbox();
+    final Archive archive = new Archive();
+    final Counts counts = new Counts();
+    final Facts facts;
+    final String storeId;
+    final @Nullable Recorder recorder;
+    final Horizon horizon;
+    final OutputLog outputs;
+
+    private volatile @Nullable Parts inUse;
+
+    Foundation(Settings settings, Journal journal, String idIfNew) {
+        this.settings = settings;
+        this.journal = journal;
+        facts = new Facts(journal.tables);
+        storeId = facts.settle("id", idIfNew);
+        boolean records = Boolean.parseBoolean(facts.settle("records", Boolean.toString(settings.history != null)));
+        if (settings.history != null && !records) {
+            throw new WeirException("This store was created without a history, so it has none to write to "
+                    + settings.history + ". Ask for one when the store is created.");
+        }
+        recorder = records ? new Recorder(journal, facts, storeId) : null;
+        horizon = new Horizon(journal.tables, facts, settings);
+        outputs = new OutputLog(journal.tables);
+    }
+
+    /** The parts of the composition that runs now. Any thread may ask, and use what never changes in them. */
+    Parts inUse() {
+        return Objects.requireNonNull(inUse);
+    }
+
+    void use(Parts parts) {
+        inUse = parts;
+    }
+
+    boolean hasChanges() {
+        return journal.hasChanges() || (recorder != null && recorder.size() > 0) || archive.size() > 0;
+    }
+
+    /** Writes the open segment's entries, and says how far each log may be trimmed once they are durable. */
+    List<Entry> seal(Map<Log, Long> trims) {
+        List<Entry> entries = new ArrayList<>();
+        long position = journal.next();
+        horizon.mark(position, journal.clocks.wall);
+        if (archive.size() > 0) {
+            entries.add(archive.seal(position));
+        }
+        if (outputs.size() > 0) {
+            entries.add(outputs.seal(position));
+        }
+        if (recorder != null && recorder.size() > 0) {
+            entries.add(recorder.seal(position));
+        }
+        entries.forEach(entry -> horizon.wrote(entry.bytes().length));
+        Journal.Sealed state = journal.seal(position, horizon.position(), trims);
+        horizon.wrote(state.changeBytes());
+        entries.add(state.entry());
+        horizon.trim(trims);
+        return entries;
+    }
+}
