@@ -25,6 +25,7 @@
     <module>examples-assisted-living</module>
     <module>examples-emergency</module>
     <module>platform/topology</module>
+    <module>platform/event-query</module>
     <module>cli</module>
     <module>manual</module>
   </modules>
@@ -81,6 +82,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>table-reader</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>event-query</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -323,7 +329,7 @@
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.weir</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.weir -XepExcludedPaths:.*/generated-sources/.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -1,0 +1,106 @@
+package dev.weir.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.Row;
+import dev.weir.View;
+import dev.weir.engine.Engine;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Providers, their things, and the things' smart services, on an engine whose composition has {@link EventQueries}.
+ * Every caller may read all of it. Any thread may use it, except from inside a program. Each method blocks until its
+ * answer is durable, and refuses with a {@link QueryException}.
+ */
+public final class Catalog {
+    /** A thing with its services, by name. */
+    public record Entry(Thing thing, List<SmartService> services) {}
+
+    private final Engine engine;
+
+    private Catalog(Engine engine) {
+        this.engine = engine;
+    }
+
+    public static Catalog of(Engine engine) {
+        return new Catalog(engine);
+    }
+
+    /** Adds or replaces a provider. */
+    public void put(Caller caller, Provider provider) {
+        change(caller, new Change.PutProvider(provider));
+    }
+
+    /** Adds or replaces a thing of a provider that exists. Its services and queries go on. */
+    public void put(Caller caller, Thing thing) {
+        change(caller, new Change.PutThing(thing));
+    }
+
+    /** Adds or replaces a service of a thing that exists. Its signal's state and its queries go on. */
+    public void put(Caller caller, SmartService service) {
+        change(caller, new Change.PutService(service));
+    }
+
+    /** Removes a provider with all of its things. */
+    public void removeProvider(Caller caller, String name) {
+        change(caller, new Change.RemoveProvider(name));
+    }
+
+    /** Removes a thing with its services, and in the same commit ends every live query that names it. */
+    public void removeThing(Caller caller, String name) {
+        change(caller, new Change.RemoveThing(name));
+    }
+
+    /** Removes a service, and in the same commit ends every live query that reads it. */
+    public void removeService(Caller caller, ServiceName name) {
+        change(caller, new Change.RemoveService(name));
+    }
+
+    /** By name. */
+    public List<Provider> providers(Caller caller) {
+        return read(caller, view -> view.scan(Tables.PROVIDERS)).stream()
+                .map(Row::value)
+                .sorted(Comparator.comparing(Provider::name))
+                .toList();
+    }
+
+    public Entry thing(Caller caller, String name) {
+        return read(caller, view -> new Entry(new Listing(view).thing(name), new Listing(view).servicesOf(name)));
+    }
+
+    /**
+     * The things that match every word, by name; with no words, all. A word matches, in any letter case, part of the
+     * thing's name, provider, description, location or tags, or of a service's name or description. {@code tag:WORD}
+     * and {@code provider:WORD} match the whole of that field alone, and {@code location:WORD} and {@code service:WORD}
+     * part of it.
+     */
+    public List<Entry> search(Caller caller, String words) {
+        Search search = new Search(Text.prose("A search", words));
+        List<Entry> all = read(caller, view -> view.scan(Tables.THINGS).stream()
+                .map(row -> new Entry(row.value(), new Listing(view).servicesOf(row.key())))
+                .toList());
+        return all.stream()
+                .filter(search::matches)
+                .sorted(Comparator.comparing(entry -> entry.thing().name(), String.CASE_INSENSITIVE_ORDER))
+                .toList();
+    }
+
+    /** The services that live queries read now: what {@link EventQueries#DEMAND} adds up to, for a host that starts. */
+    public List<SmartService> inDemand(Caller caller) {
+        return read(caller, view -> view.scan(Tables.SERVICES).stream()
+                .filter(row -> Lives.isUsed(view, row.key()))
+                .map(Row::value)
+                .toList());
+    }
+
+    private void change(Caller caller, Change change) {
+        new Request(caller, change).send(engine);
+    }
+
+    private <R> R read(Caller caller, Function<View, R> reader) {
+        requireNonNull(caller);
+        return engine.read(reader);
+    }
+}

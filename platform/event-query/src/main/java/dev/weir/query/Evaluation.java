@@ -1,0 +1,149 @@
+package dev.weir.query;
+
+import dev.weir.Program;
+import dev.weir.Range;
+import dev.weir.Row;
+import dev.weir.Schedule;
+import dev.weir.Source;
+import dev.weir.Tx;
+import dev.weir.View;
+import dev.weir.query.Tables.Run;
+import dev.weir.query.Tables.Waiting;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Evaluates instants, in order, as they close. An instant is one at which reports wait or a query is due, and both
+ * kinds are in one line behind one timer. So a report and a deadline of the same instant are seen together, whichever
+ * the engine ran first, and downtime changes when firings are told but not which there are.
+ */
+final class Evaluation {
+    static final Program<String> TIMER = Program.of("queries.evaluate", String.class);
+
+    /** After this many steps of queries and instants, other work gets a turn. An instant is never split. */
+    private static final int SLICE = 1000;
+
+    private static final Range<Long> FIRST = Range.<Long>all().limit(1);
+
+    /** The next instant in line, and when it closes by the engine's clock. */
+    private record Next(long instant, long closes) {}
+
+    private final long patience;
+    private final Map<String, Source<Notice.Firing>> handlers;
+
+    /** The handlers' streams are given by folded name. */
+    Evaluation(long patience, Map<String, Source<Notice.Firing>> handlers) {
+        this.patience = patience;
+        this.handlers = handlers;
+    }
+
+    /** Files a report under the instant at which it will count. */
+    void take(Tx tx, Report report) {
+        Instant claimed = Objects.requireNonNullElse(report.time(), tx.eventTime());
+        Report timed = new Report(report.thing(), report.service(), report.state(), claimed);
+        ServiceName name = report.key();
+        Level level = tx.get(Tables.LEVELS, name).orElse(null);
+        if (level == null) {
+            tx.emit(EventQueries.IRREGULARITIES, new Irregularity(timed, Irregularity.Kind.UNKNOWN_SERVICE, Optional.empty()));
+            return;
+        }
+        Placement placed = Placement.of(claimed, tx.now(), level, Tables.watermark(tx));
+        if (placed.irregularity() != null) {
+            tx.emit(EventQueries.IRREGULARITIES, new Irregularity(timed, placed.irregularity(), placed.instant()));
+            Tables.save(tx, placed.watermark());
+        }
+        placed.instant().map(Instant::toEpochMilli).ifPresent(instant -> {
+            tx.put(Tables.LEVELS, name, placed.level());
+            tx.put(Tables.WAITING, new Waiting(instant, name), report.state());
+            if (tx.get(Tables.INSTANTS, instant).isEmpty()) {
+                tx.put(Tables.INSTANTS, instant, Math.max(instant, tx.now().toEpochMilli()) + patience);
+                arm(tx);
+            }
+        });
+    }
+
+    /** Sets the timer for whatever is first in line now. */
+    void arm(Tx tx) {
+        Next next = next(tx);
+        if (next == null) {
+            tx.cancel(TIMER, "");
+        } else {
+            tx.schedule(TIMER, "", "", Schedule.at(Instant.ofEpochMilli(next.closes())).standing());
+        }
+    }
+
+    void run(Tx tx) {
+        int steps = 0;
+        for (Next next = next(tx); next != null && next.closes() <= tx.now().toEpochMilli() && steps < SLICE; next = next(tx)) {
+            steps += 1 + evaluate(tx, next.instant());
+        }
+        arm(tx);
+    }
+
+    private @Nullable Next next(View view) {
+        List<Row<Long, Long>> reported = view.range(Tables.INSTANTS_IN_ORDER, FIRST);
+        List<Row<Long, Run>> runs = view.range(Tables.RUNS_BY_DUE, FIRST);
+        Long due = runs.isEmpty() ? null : runs.get(0).value().due();
+        if (!reported.isEmpty() && (due == null || reported.get(0).key() <= due)) {
+            return new Next(reported.get(0).key(), reported.get(0).value());
+        }
+        return due == null ? null : new Next(due, due + patience);
+    }
+
+    /** Says how many queries woke. */
+    private int evaluate(Tx tx, long instant) {
+        SortedSet<Long> woken = new TreeSet<>();
+        for (Row<Waiting, Boolean> report : tx.find(Tables.WAITING_BY_INSTANT, instant)) {
+            tx.delete(Tables.WAITING, report.key());
+            ServiceName name = report.key().name();
+            Level level = tx.get(Tables.LEVELS, name).orElse(null);
+            if (level != null && level.state() != report.value()) {
+                tx.put(Tables.LEVELS, name, level.turned(report.value()));
+                woken.addAll(Tables.usersOf(tx, name));
+            }
+        }
+        tx.delete(Tables.INSTANTS, instant);
+        tx.find(Tables.RUNS_BY_DUE, instant).forEach(due -> woken.add(due.key()));
+        woken.forEach(id -> step(tx, id, instant));
+        Tables.save(tx, Tables.watermark(tx).past(instant));
+        return woken.size();
+    }
+
+    private void step(Tx tx, long id, long instant) {
+        Run run = tx.get(Tables.RUNS, id).orElseThrow();
+        long now = instant - run.start();
+        if (now < 0) {
+            return;
+        }
+        Plan plan = tx.get(Tables.PLANS, id).orElseThrow();
+        if (now >= plan.life()) {
+            Lives.end(tx, id, Notice.Reason.EXPIRED, Instant.ofEpochMilli(instant));
+            return;
+        }
+        IntPredicate signals = signal -> tx.get(Tables.LEVELS, plan.signals().get(signal)).orElseThrow().state();
+        Progress progress = run.progress().step(plan, now, signals);
+        tx.put(Tables.RUNS, id, new Run(run.start(), progress));
+        if (progress.whole().rose() == now) {
+            fire(tx, tx.get(Tables.LIVE, id).orElseThrow(), Instant.ofEpochMilli(instant));
+            if (plan.once()) {
+                Lives.end(tx, id, Notice.Reason.FIRED, Instant.ofEpochMilli(instant));
+            }
+        }
+    }
+
+    private void fire(Tx tx, LiveQuery query, Instant time) {
+        Notice.Firing firing = new Notice.Firing(query.id(), query.owner(), query.name(), query.context(), time, query.handler());
+        tx.emit(EventQueries.NOTICES, firing);
+        Source<Notice.Firing> handler = handlers.get(Text.fold(query.handler()));
+        if (handler != null) {
+            tx.emit(handler, firing);
+        }
+    }
+}

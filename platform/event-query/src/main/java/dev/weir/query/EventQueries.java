@@ -1,0 +1,101 @@
+package dev.weir.query;
+
+import dev.weir.Composition;
+import dev.weir.Program;
+import dev.weir.Source;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Adds the catalog and live queries to a composition: some tables, and three programs in the unit {@value #UNIT}.
+ * Queries are rows of those tables, so they come and go without any change to the composition. It is immutable: each
+ * method gives a changed copy.
+ */
+public final class EventQueries {
+    public static final String UNIT = "queries";
+
+    /** Takes reports from outside. Whoever submits to it is trusted to speak for the service. */
+    @SuppressWarnings("NullAway") // A batch whose time is null gets that of its admission.
+    public static final Source<Report> REPORTS = Source.of("queries.reports", Report.class).timedBy(Report::time);
+
+    /** Takes reports from programs that trigger it. Those of one composite arrive together. */
+    public static final Program<Report> REPORT = Program.of("queries.report", Report.class);
+
+    /** The firings and ends of all live queries. */
+    public static final Source<Notice> NOTICES = Source.of("queries.notices", Notice.class);
+
+    /** Says when a service gains its first live query, and loses its last. */
+    public static final Source<Demand> DEMAND = Source.of("queries.demand", Demand.class);
+
+    /** Every report that did not count at its own time. */
+    public static final Source<Irregularity> IRREGULARITIES = Source.of("queries.irregularities", Irregularity.class);
+
+    private static final Duration DEFAULT_PATIENCE = Duration.ofMillis(10);
+    private static final Duration MOST_PATIENCE = Duration.ofDays(1);
+
+    private final Duration patience;
+    private final Map<String, Program<Notice.Firing>> handlers;
+
+    private EventQueries(Duration patience, Map<String, Program<Notice.Firing>> handlers) {
+        this.patience = patience;
+        this.handlers = handlers;
+    }
+
+    public static EventQueries defaults() {
+        return new EventQueries(DEFAULT_PATIENCE, Map.of());
+    }
+
+    /**
+     * How long an instant stays open for further reports, after it has come and its first report has: 10 ms unless
+     * set. Every firing is told that much later.
+     */
+    public EventQueries patience(Duration patience) {
+        if (patience.isNegative() || patience.compareTo(MOST_PATIENCE) > 0) {
+            throw new IllegalArgumentException("Patience is from 0 to a day, not " + patience + ".");
+        }
+        return new EventQueries(patience, handlers);
+    }
+
+    /**
+     * Has each firing of a query that selects this program's name start a composite there, exactly once. The
+     * application declares the program and its unit.
+     */
+    public EventQueries handler(Program<Notice.Firing> program) {
+        Map<String, Program<Notice.Firing>> more = new TreeMap<>(handlers);
+        if (more.putIfAbsent(Text.fold(program.name()), program) != null) {
+            throw new IllegalArgumentException("There is already a handler named \"" + program.name() + "\".");
+        }
+        return new EventQueries(patience, more);
+    }
+
+    /** Declares it all. Since that names a unit, the composition's own programs need units too. */
+    public Composition.Builder addTo(Composition.Builder builder) {
+        Map<String, Source<Notice.Firing>> streams = new TreeMap<>();
+        handlers.forEach((name, program) -> {
+            Source<Notice.Firing> firings = Source.of("queries.firings." + name, Notice.Firing.class)
+                    .keyedBy(firing -> Long.toString(firing.query()))
+                    .timedBy(Notice.Firing::time);
+            streams.put(name, firings);
+            builder.stream(firings, program);
+        });
+        Evaluation evaluation = new Evaluation(patience.toMillis(), streams);
+        Tables.declareIn(builder);
+        return builder.stream(REPORTS, REPORT)
+                .program(REPORT, p -> p.stands().schedules(Evaluation.TIMER).emits(IRREGULARITIES).runs(evaluation::take))
+                .program(Request.PROGRAM, p -> p.stands()
+                        .schedules(Evaluation.TIMER)
+                        .emits(NOTICES, DEMAND)
+                        .replies(Request.REFUSED, Request.SUBSCRIBED)
+                        .runs((tx, request) -> {
+                            request.run(tx);
+                            evaluation.arm(tx);
+                        }))
+                .program(Evaluation.TIMER, p -> p.stands()
+                        .schedules(Evaluation.TIMER)
+                        .emits(NOTICES, DEMAND)
+                        .emits(streams.values().toArray(Source<?>[]::new))
+                        .runs((tx, nothing) -> evaluation.run(tx)))
+                .unit(UNIT, u -> u.programs(REPORT, Request.PROGRAM, Evaluation.TIMER));
+    }
+}

@@ -1,0 +1,32 @@
+package dev.weir.query;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+
+/** Where a smart service's reports come from. */
+public sealed interface Feed {
+    /** The application gives them to {@link EventQueries#REPORTS} or {@link EventQueries#REPORT}. */
+    record Direct() implements Feed {}
+
+    /** Each item of a topology's stream that has this field is one. See {@code TopologyQueries}. */
+    record Stream(String name, String field) implements Feed {
+        public Stream {
+            Text.name("a stream", name);
+            Text.name("a field", field);
+        }
+    }
+
+    /** The host connects to this address while the service is {@link Demand in demand}, and passes them on. */
+    record Remote(String url) implements Feed {
+        public Remote {
+            try {
+                URI address = new URI(Text.prose("A URL", url));
+                if (!address.isAbsolute() || address.getHost() == null) {
+                    throw new URISyntaxException(url, "It needs a scheme and a host");
+                }
+            } catch (URISyntaxException malformed) {
+                throw QueryException.invalid(Text.quote(url) + " is no service's URL. " + malformed.getReason() + ".");
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.weir.query;
+
+import dev.weir.Row;
+import dev.weir.View;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Looks names up in the catalog's tables. */
+record Listing(View view) implements Syntax.Directory {
+    void check(Syntax query) {
+        query.check(this, "the catalog");
+    }
+
+    @Override
+    public boolean has(ServiceName name) {
+        return name.service().isEmpty()
+                ? view.get(Tables.THINGS, name.thing()).isPresent()
+                : view.get(Tables.SERVICES, name).isPresent();
+    }
+
+    @Override
+    public Stream<String> namesIn(String thing) {
+        return thing.isEmpty()
+                ? view.scan(Tables.THINGS).stream().map(row -> row.value().name())
+                : servicesOf(thing).stream().map(SmartService::name);
+    }
+
+    /** By name. */
+    List<SmartService> servicesOf(String thing) {
+        return view.find(Tables.SERVICES_BY_THING, Text.fold(thing)).stream()
+                .sorted(Comparator.comparing(row -> row.key().service()))
+                .map(Row::value)
+                .toList();
+    }
+
+    Provider provider(String name) {
+        return view.get(Tables.PROVIDERS, name)
+                .orElseThrow(() -> missing("provider", name, view.scan(Tables.PROVIDERS).stream().map(Row::key)));
+    }
+
+    Thing thing(String name) {
+        return view.get(Tables.THINGS, Text.fold(name)).orElseThrow(() -> missing("thing", name, namesIn("")));
+    }
+
+    SmartService service(ServiceName name) {
+        Thing thing = thing(name.thing());
+        return view.get(Tables.SERVICES, name.folded())
+                .orElseThrow(() -> missing("service", name.service(), namesIn(thing.name())));
+    }
+
+    StoredQuery stored(String name) {
+        return view.get(Tables.STORED, Text.fold(name))
+                .orElseThrow(() -> missing("stored query", name, view.scan(Tables.STORED).stream().map(row -> row.value().name())));
+    }
+
+    private static QueryException missing(String kind, String name, Stream<String> known) {
+        return QueryException.notFound("There is no " + kind + " " + Text.quote(name) + "." + Text.suggest(name, known));
+    }
+}

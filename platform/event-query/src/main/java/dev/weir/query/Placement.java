@@ -1,0 +1,47 @@
+package dev.weir.query;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The instant at which a live report counts. A late one is moved to the first instant that is still open, in such a way
+ * that its signal's reports keep their order and no pulse shrinks to nothing.
+ *
+ * @param instant empty if it is set aside
+ * @param level its signal's, afterwards
+ * @param watermark afterwards, which differs only if there is an irregularity
+ */
+record Placement(Optional<Instant> instant, Irregularity.@Nullable Kind irregularity, Level level, Watermark watermark) {
+    private static final Duration MOST_AHEAD = Duration.ofMinutes(1);
+
+    static Placement of(Instant claimed, Instant now, Level level, Watermark watermark) {
+        if (claimed.isAfter(now.plus(MOST_AHEAD))) {
+            Placement placed = at(Math.max(now.toEpochMilli(), level.newest()), level, watermark);
+            return new Placement(placed.instant, Irregularity.Kind.EARLY, placed.level, placed.watermark);
+        }
+        return at(claimed.toEpochMilli(), level, watermark);
+    }
+
+    /** With no bound on how far ahead the time may be. */
+    static Placement at(long time, Level level, Watermark watermark) {
+        if (time > Math.max(watermark.through(), level.moved())) {
+            Level heard = new Level(level.state(), Math.max(time, level.newest()), level.moved());
+            return new Placement(Optional.of(Instant.ofEpochMilli(time)), null, heard, watermark);
+        }
+        if (time < level.newest()) {
+            return new Placement(Optional.empty(), Irregularity.Kind.OUTDATED, level, watermark);
+        }
+        long instant = Math.max(watermark.through() + 1, level.moved() + (time == level.newest() ? 0 : 1));
+        // Late reports that arrive in a row also keep their order, or their common instant, across signals.
+        if (time >= watermark.lateClaimed()) {
+            instant = Math.max(instant, watermark.lateMoved() + (time == watermark.lateClaimed() ? 0 : 1));
+        }
+        return new Placement(
+                Optional.of(Instant.ofEpochMilli(instant)),
+                Irregularity.Kind.LATE,
+                new Level(level.state(), time, instant),
+                new Watermark(watermark.through(), time, instant));
+    }
+}

@@ -1,0 +1,9 @@
+package dev.weir.query;
+
+/** Somebody who offers things. The {@link Caller} of the same name may change them. */
+public record Provider(String name, String description) {
+    public Provider {
+        Text.name("a provider", name);
+        Text.prose("A description", description);
+    }
+}

@@ -1,0 +1,17 @@
+package dev.weir.query;
+
+import static java.util.Objects.requireNonNull;
+
+/** A boolean signal of a thing, and where its reports come from. */
+public record SmartService(String thing, String name, String description, Feed feed) {
+    public SmartService {
+        Text.name("a thing", thing);
+        Text.name("a service", name);
+        Text.prose("A description", description);
+        requireNonNull(feed);
+    }
+
+    ServiceName key() {
+        return new ServiceName(thing, name).folded();
+    }
+}
