@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
+      <artifactId>event-query</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
       <artifactId>examples-leaderboard</artifactId>
     </dependency>
     <dependency>

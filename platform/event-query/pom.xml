@@ -20,6 +20,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
+      <artifactId>topology</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
       <artifactId>txn-engine</artifactId>
     </dependency>
     <dependency>

@@ -3,6 +3,7 @@ module dev.weir.cli {
     requires static org.jspecify;
     requires dev.weir.checker;
     requires dev.weir.csv;
+    requires dev.weir.query;
     requires dev.weir.leaderboard;
     requires dev.weir.assistedliving;
     requires dev.weir.emergency;

@@ -2,12 +2,16 @@
 module dev.weir.query {
     requires static transitive org.jspecify;
     requires transitive dev.weir.engine;
+    requires transitive dev.weir.topology;
     requires dev.weir.csv;
     requires java.xml;
     requires org.antlr.antlr4.runtime;
     requires org.apache.commons.text;
 
     exports dev.weir.query;
+
+    provides dev.weir.topology.OperatorType with
+            dev.weir.query.QueryOperatorType;
 
     opens dev.weir.query to
             dev.weir.storage;

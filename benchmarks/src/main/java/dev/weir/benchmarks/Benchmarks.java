@@ -8,6 +8,7 @@ import dev.weir.benchmarks.harness.Plan;
 import dev.weir.benchmarks.harness.Race;
 import dev.weir.benchmarks.harness.Setting;
 import dev.weir.benchmarks.latency.LatencyWorkload;
+import dev.weir.benchmarks.latency.QueryWorkload;
 import dev.weir.benchmarks.leaderboard.LeaderboardWorkload;
 import dev.weir.benchmarks.ledger.LedgerWorkload;
 import dev.weir.benchmarks.report.Machine;
@@ -31,7 +32,7 @@ import picocli.CommandLine.Parameters;
 public final class Benchmarks implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
-            description = "leaderboard, ledger, saga, latency, growth or calls. Without any, all of them.")
+            description = "leaderboard, ledger, saga, latency, queries, growth or calls. Without any, all of them.")
     List<String> names = List.of();
 
     @Option(
@@ -123,6 +124,7 @@ public final class Benchmarks implements Callable<Integer> {
                 LedgerWorkload.plan(setting),
                 SagaWorkload.plan(setting),
                 LatencyWorkload.plan(setting),
+                QueryWorkload.plan(setting),
                 GrowthWorkload.plan(setting),
                 CallsWorkload.plan(setting));
         for (String name : names) {

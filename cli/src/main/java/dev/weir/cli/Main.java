@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 @Command(name = "weir", description = "Runs Weir's examples and tools.", synopsisSubcommandLabel = "COMMAND")
 public final class Main {
     private static final List<String> COMMANDS =
-            List.of("leaderboard", "assisted-living", "emergency", "check", "simulate");
+            List.of("leaderboard", "assisted-living", "emergency", "eql", "check", "simulate");
 
     /** Derby takes these only for the whole JVM, so a library must not set them; a command may. */
     private static final Map<String, String> DERBY =
@@ -68,6 +68,7 @@ public final class Main {
             case "leaderboard" -> new LeaderboardCommand();
             case "assisted-living" -> new AssistedLivingCommand();
             case "emergency" -> new EmergencyCommand();
+            case "eql" -> new EqlCommand();
             case "check" -> new CheckCommand();
             case "simulate" -> new SimulateCommand();
             default -> throw new IllegalArgumentException(name);

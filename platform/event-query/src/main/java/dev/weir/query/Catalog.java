@@ -19,13 +19,15 @@ public final class Catalog {
     public record Entry(Thing thing, List<SmartService> services) {}
 
     private final Engine engine;
+    private final Runnable afterChange;
 
-    private Catalog(Engine engine) {
+    Catalog(Engine engine, Runnable afterChange) {
         this.engine = engine;
+        this.afterChange = afterChange;
     }
 
     public static Catalog of(Engine engine) {
-        return new Catalog(engine);
+        return new Catalog(engine, () -> {});
     }
 
     /** Adds or replaces a provider. */
@@ -78,9 +80,11 @@ public final class Catalog {
      */
     public List<Entry> search(Caller caller, String words) {
         Search search = new Search(Text.prose("A search", words));
-        List<Entry> all = read(caller, view -> view.scan(Tables.THINGS).stream()
-                .map(row -> new Entry(row.value(), new Listing(view).servicesOf(row.key())))
-                .toList());
+        List<Entry> all = read(
+                caller,
+                view -> view.scan(Tables.THINGS).stream()
+                        .map(row -> new Entry(row.value(), new Listing(view).servicesOf(row.key())))
+                        .toList());
         return all.stream()
                 .filter(search::matches)
                 .sorted(Comparator.comparing(entry -> entry.thing().name(), String.CASE_INSENSITIVE_ORDER))
@@ -89,14 +93,17 @@ public final class Catalog {
 
     /** The services that live queries read now: what {@link EventQueries#DEMAND} adds up to, for a host that starts. */
     public List<SmartService> inDemand(Caller caller) {
-        return read(caller, view -> view.scan(Tables.SERVICES).stream()
-                .filter(row -> Lives.isUsed(view, row.key()))
-                .map(Row::value)
-                .toList());
+        return read(
+                caller,
+                view -> view.scan(Tables.SERVICES).stream()
+                        .filter(row -> Lives.isUsed(view, row.key()))
+                        .map(Row::value)
+                        .toList());
     }
 
     private void change(Caller caller, Change change) {
         new Request(caller, change).send(engine);
+        afterChange.run();
     }
 
     private <R> R read(Caller caller, Function<View, R> reader) {

@@ -87,7 +87,9 @@ sealed interface Change {
     record Store(String name, Syntax query) implements Change {
         @Override
         public void apply(Tx tx, Caller caller) {
-            String owner = tx.get(Tables.STORED, Text.fold(name)).map(StoredQuery::owner).orElse(caller.name());
+            String owner = tx.get(Tables.STORED, Text.fold(name))
+                    .map(StoredQuery::owner)
+                    .orElse(caller.name());
             caller.requireOwner(owner, "the stored query " + Text.quote(name));
             new Listing(tx).check(query);
             tx.put(Tables.STORED, Text.fold(name), new StoredQuery(name, owner, query.text()));
@@ -115,7 +117,8 @@ sealed interface Change {
                 return;
             }
             if (old.isEmpty() && tx.count(Tables.LIVE_BY_OWNER, caller.name()) >= MAX_LIVE_QUERIES) {
-                throw QueryException.invalid(Text.quote(caller.name()) + " has 100,000 live queries, which is the most.");
+                throw QueryException.invalid(
+                        Text.quote(caller.name()) + " has 100,000 live queries, which is the most.");
             }
             // The new one comes first, so that the services of both stay in demand.
             LiveQuery live = new LiveQuery(
@@ -125,7 +128,9 @@ sealed interface Change {
         }
 
         private boolean isAsWanted(LiveQuery live) {
-            return live.text().equals(query.text()) && live.stored().equals(stored) && live.context().equals(context);
+            return live.text().equals(query.text())
+                    && live.stored().equals(stored)
+                    && live.context().equals(context);
         }
 
         @Override

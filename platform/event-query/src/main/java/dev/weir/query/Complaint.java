@@ -78,7 +78,9 @@ final class Complaint extends BaseErrorListener {
         if (found.getType() == Token.EOF) {
             return "the query ends";
         }
-        return found.getText().equals("\"") ? "found a quote that is never closed" : "found " + Text.quote(found.getText());
+        return found.getText().equals("\"")
+                ? "found a quote that is never closed"
+                : "found " + Text.quote(found.getText());
     }
 
     private static String hint(Token found, IntervalSet expected) {

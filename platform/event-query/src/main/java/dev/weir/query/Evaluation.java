@@ -51,7 +51,9 @@ final class Evaluation {
         ServiceName name = report.key();
         Level level = tx.get(Tables.LEVELS, name).orElse(null);
         if (level == null) {
-            tx.emit(EventQueries.IRREGULARITIES, new Irregularity(timed, Irregularity.Kind.UNKNOWN_SERVICE, Optional.empty()));
+            tx.emit(
+                    EventQueries.IRREGULARITIES,
+                    new Irregularity(timed, Irregularity.Kind.UNKNOWN_SERVICE, Optional.empty()));
             return;
         }
         Placement placed = Placement.of(claimed, tx.now(), level, Tables.watermark(tx));
@@ -75,13 +77,19 @@ final class Evaluation {
         if (next == null) {
             tx.cancel(TIMER, "");
         } else {
-            tx.schedule(TIMER, "", "", Schedule.at(Instant.ofEpochMilli(next.closes())).standing());
+            tx.schedule(
+                    TIMER,
+                    "",
+                    "",
+                    Schedule.at(Instant.ofEpochMilli(next.closes())).standing());
         }
     }
 
     void run(Tx tx) {
         int steps = 0;
-        for (Next next = next(tx); next != null && next.closes() <= tx.now().toEpochMilli() && steps < SLICE; next = next(tx)) {
+        for (Next next = next(tx);
+                next != null && next.closes() <= tx.now().toEpochMilli() && steps < SLICE;
+                next = next(tx)) {
             steps += 1 + evaluate(tx, next.instant());
         }
         arm(tx);
@@ -127,7 +135,8 @@ final class Evaluation {
             Lives.end(tx, id, Notice.Reason.EXPIRED, Instant.ofEpochMilli(instant));
             return;
         }
-        IntPredicate signals = signal -> tx.get(Tables.LEVELS, plan.signals().get(signal)).orElseThrow().state();
+        IntPredicate signals = signal ->
+                tx.get(Tables.LEVELS, plan.signals().get(signal)).orElseThrow().state();
         Progress progress = run.progress().step(plan, now, signals);
         tx.put(Tables.RUNS, id, new Run(run.start(), progress));
         if (progress.whole().rose() == now) {
@@ -139,7 +148,8 @@ final class Evaluation {
     }
 
     private void fire(Tx tx, LiveQuery query, Instant time) {
-        Notice.Firing firing = new Notice.Firing(query.id(), query.owner(), query.name(), query.context(), time, query.handler());
+        Notice.Firing firing =
+                new Notice.Firing(query.id(), query.owner(), query.name(), query.context(), time, query.handler());
         tx.emit(EventQueries.NOTICES, firing);
         Source<Notice.Firing> handler = handlers.get(Text.fold(query.handler()));
         if (handler != null) {

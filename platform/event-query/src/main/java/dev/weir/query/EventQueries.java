@@ -17,7 +17,8 @@ public final class EventQueries {
 
     /** Takes reports from outside. Whoever submits to it is trusted to speak for the service. */
     @SuppressWarnings("NullAway") // A batch whose time is null gets that of its admission.
-    public static final Source<Report> REPORTS = Source.of("queries.reports", Report.class).timedBy(Report::time);
+    public static final Source<Report> REPORTS =
+            Source.of("queries.reports", Report.class).timedBy(Report::time);
 
     /** Takes reports from programs that trigger it. Those of one composite arrive together. */
     public static final Program<Report> REPORT = Program.of("queries.report", Report.class);
@@ -31,7 +32,7 @@ public final class EventQueries {
     /** Every report that did not count at its own time. */
     public static final Source<Irregularity> IRREGULARITIES = Source.of("queries.irregularities", Irregularity.class);
 
-    private static final Duration DEFAULT_PATIENCE = Duration.ofMillis(10);
+    static final Duration DEFAULT_PATIENCE = Duration.ofMillis(10);
     private static final Duration MOST_PATIENCE = Duration.ofDays(1);
 
     private final Duration patience;
@@ -82,20 +83,29 @@ public final class EventQueries {
         Evaluation evaluation = new Evaluation(patience.toMillis(), streams);
         Tables.declareIn(builder);
         return builder.stream(REPORTS, REPORT)
-                .program(REPORT, p -> p.stands().schedules(Evaluation.TIMER).emits(IRREGULARITIES).runs(evaluation::take))
-                .program(Request.PROGRAM, p -> p.stands()
-                        .schedules(Evaluation.TIMER)
-                        .emits(NOTICES, DEMAND)
-                        .replies(Request.REFUSED, Request.SUBSCRIBED)
-                        .runs((tx, request) -> {
-                            request.run(tx);
-                            evaluation.arm(tx);
-                        }))
-                .program(Evaluation.TIMER, p -> p.stands()
-                        .schedules(Evaluation.TIMER)
-                        .emits(NOTICES, DEMAND)
-                        .emits(streams.values().toArray(Source<?>[]::new))
-                        .runs((tx, nothing) -> evaluation.run(tx)))
+                .program(
+                        REPORT,
+                        p -> p.stands()
+                                .schedules(Evaluation.TIMER)
+                                .emits(IRREGULARITIES)
+                                .runs(evaluation::take))
+                .program(
+                        Request.PROGRAM,
+                        p -> p.stands()
+                                .schedules(Evaluation.TIMER)
+                                .emits(NOTICES, DEMAND)
+                                .replies(Request.REFUSED, Request.SUBSCRIBED)
+                                .runs((tx, request) -> {
+                                    request.run(tx);
+                                    evaluation.arm(tx);
+                                }))
+                .program(
+                        Evaluation.TIMER,
+                        p -> p.stands()
+                                .schedules(Evaluation.TIMER)
+                                .emits(NOTICES, DEMAND)
+                                .emits(streams.values().toArray(Source<?>[]::new))
+                                .runs((tx, nothing) -> evaluation.run(tx)))
                 .unit(UNIT, u -> u.programs(REPORT, Request.PROGRAM, Evaluation.TIMER));
     }
 }

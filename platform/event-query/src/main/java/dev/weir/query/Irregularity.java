@@ -19,6 +19,8 @@ public record Irregularity(Report report, Kind kind, Optional<Instant> appliedAt
         /** Its time was more than a minute ahead of the engine's clock. It counts when it arrived. */
         EARLY,
         /** The catalog has no such service. It was set aside. */
-        UNKNOWN_SERVICE
+        UNKNOWN_SERVICE,
+        /** A stream's item held something that is neither true nor false. It was set aside, and is given as false. */
+        NOT_A_STATE
     }
 }

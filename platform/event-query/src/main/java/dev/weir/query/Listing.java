@@ -36,7 +36,8 @@ record Listing(View view) implements Syntax.Directory {
 
     Provider provider(String name) {
         return view.get(Tables.PROVIDERS, name)
-                .orElseThrow(() -> missing("provider", name, view.scan(Tables.PROVIDERS).stream().map(Row::key)));
+                .orElseThrow(() -> missing(
+                        "provider", name, view.scan(Tables.PROVIDERS).stream().map(Row::key)));
     }
 
     Thing thing(String name) {
@@ -51,10 +52,14 @@ record Listing(View view) implements Syntax.Directory {
 
     StoredQuery stored(String name) {
         return view.get(Tables.STORED, Text.fold(name))
-                .orElseThrow(() -> missing("stored query", name, view.scan(Tables.STORED).stream().map(row -> row.value().name())));
+                .orElseThrow(() -> missing(
+                        "stored query",
+                        name,
+                        view.scan(Tables.STORED).stream().map(row -> row.value().name())));
     }
 
     private static QueryException missing(String kind, String name, Stream<String> known) {
-        return QueryException.notFound("There is no " + kind + " " + Text.quote(name) + "." + Text.suggest(name, known));
+        return QueryException.notFound(
+                "There is no " + kind + " " + Text.quote(name) + "." + Text.suggest(name, known));
     }
 }

@@ -12,4 +12,11 @@ import java.util.Optional;
  * @param context the owner's own words, which come back with each notice
  */
 public record LiveQuery(
-        long id, String owner, String name, String text, Optional<String> stored, String handler, String context, Instant start) {}
+        long id,
+        String owner,
+        String name,
+        String text,
+        Optional<String> stored,
+        String handler,
+        String context,
+        Instant start) {}

@@ -14,12 +14,15 @@ final class Lives {
     private Lives() {}
 
     static Optional<LiveQuery> named(View view, String owner, String name) {
-        return view.find(Tables.LIVE_BY_NAME, new OwnedName(owner, name)).stream().map(Row::value).findFirst();
+        return view.find(Tables.LIVE_BY_NAME, new OwnedName(owner, name)).stream()
+                .map(Row::value)
+                .findFirst();
     }
 
     /** The first instant that a new query can see: the present one, unless that has been evaluated already. */
     static Instant nextStart(View view) {
-        return Instant.ofEpochMilli(Math.max(view.now().toEpochMilli(), Tables.watermark(view).through() + 1));
+        return Instant.ofEpochMilli(
+                Math.max(view.now().toEpochMilli(), Tables.watermark(view).through() + 1));
     }
 
     static void begin(Tx tx, LiveQuery query, Syntax syntax) {
@@ -51,7 +54,8 @@ final class Lives {
 
     private static void tellIfUnused(Tx tx, ServiceName name, boolean wanted) {
         if (!isUsed(tx, name)) {
-            tx.get(Tables.SERVICES, name).ifPresent(service -> tx.emit(EventQueries.DEMAND, new Demand(service, wanted)));
+            tx.get(Tables.SERVICES, name)
+                    .ifPresent(service -> tx.emit(EventQueries.DEMAND, new Demand(service, wanted)));
         }
     }
 }

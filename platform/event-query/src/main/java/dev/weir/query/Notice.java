@@ -18,7 +18,8 @@ public sealed interface Notice {
     Instant time();
 
     /** The query's signal turned true. The handler is what follows {@code SELECT}. */
-    record Firing(long query, String owner, String name, String context, Instant time, String handler) implements Notice {}
+    record Firing(long query, String owner, String name, String context, Instant time, String handler)
+            implements Notice {}
 
     /** The query is over. */
     record End(long query, String owner, String name, String context, Instant time, Reason reason) implements Notice {}

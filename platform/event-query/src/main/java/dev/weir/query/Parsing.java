@@ -2,8 +2,8 @@ package dev.weir.query;
 
 import dev.weir.query.grammar.EqlBaseListener;
 import dev.weir.query.grammar.EqlLexer;
-import dev.weir.query.grammar.EqlParser.NegationContext;
 import dev.weir.query.grammar.EqlParser;
+import dev.weir.query.grammar.EqlParser.NegationContext;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
 

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param level its signal's, afterwards
  * @param watermark afterwards, which differs only if there is an irregularity
  */
-record Placement(Optional<Instant> instant, Irregularity.@Nullable Kind irregularity, Level level, Watermark watermark) {
+record Placement(
+        Optional<Instant> instant, Irregularity.@Nullable Kind irregularity, Level level, Watermark watermark) {
     private static final Duration MOST_AHEAD = Duration.ofMinutes(1);
 
     static Placement of(Instant claimed, Instant now, Level level, Watermark watermark) {

@@ -19,5 +19,5 @@ record Plan(List<Term> terms, List<ServiceName> signals, long life, boolean once
      * @param x the number of its first operand or, for a signal, of that
      * @param millis the length of a {@code FOR}, or the window of a relation
      */
-    record Term(Operator operator, int x, int y, long millis) {}
+    record Term(Form form, int x, int y, long millis) {}
 }

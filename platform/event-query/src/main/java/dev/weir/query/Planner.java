@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one parse tree into a plan, resolving aliases, relations and durations. */
 final class Planner {
-    private static final Map<String, Operator> RELATIONS = Map.of(
-            "Before", Operator.BEFORE,
-            "Meets", Operator.MEETS,
-            "Overlaps", Operator.OVERLAPS,
-            "During", Operator.DURING,
-            "Starts", Operator.STARTS,
-            "Ends", Operator.ENDS);
+    private static final Map<String, Form> RELATIONS = Map.of(
+            "Before", Form.BEFORE,
+            "Meets", Form.MEETS,
+            "Overlaps", Form.OVERLAPS,
+            "During", Form.DURING,
+            "Starts", Form.STARTS,
+            "Ends", Form.ENDS);
 
     private static final Map<Duration, List<String>> UNITS = Map.of(
             Duration.ofMillis(1), List.of("milliseconds", "millisecond", "ms"),
@@ -42,7 +42,8 @@ final class Planner {
             Duration.ofDays(1), List.of("days", "day", "d"),
             Duration.ofDays(7), List.of("weeks", "week"));
 
-    private static final BigDecimal LONGEST = BigDecimal.valueOf(Duration.ofDays(36_525).toMillis());
+    private static final BigDecimal LONGEST =
+            BigDecimal.valueOf(Duration.ofDays(36_525).toMillis());
     private static final int MAX_DIGITS = 30;
 
     private final String text;
@@ -92,30 +93,31 @@ final class Planner {
         return switch (Text.fold(word.getText())) {
             case "true" -> true;
             case "forever" -> false;
-            default -> throw mistake(word, "UNTIL takes TRUE, FOREVER or a duration, not " + Text.quote(word.getText()) + ".");
+            default ->
+                throw mistake(word, "UNTIL takes TRUE, FOREVER or a duration, not " + Text.quote(word.getText()) + ".");
         };
     }
 
     /** Like the methods below, adds the terms of an expression and gives the number of the last. */
     private int disjunction(DisjunctionContext or) {
-        return chain(Operator.OR, or.conjunction(), and -> chain(Operator.AND, and.negation(), this::negation));
+        return chain(Form.OR, or.conjunction(), and -> chain(Form.AND, and.negation(), this::negation));
     }
 
-    private <T> int chain(Operator operator, List<T> operands, Function<T, Integer> operand) {
+    private <T> int chain(Form form, List<T> operands, Function<T, Integer> operand) {
         int left = operand.apply(operands.get(0));
         for (T right : operands.subList(1, operands.size())) {
-            left = add(new Term(operator, left, operand.apply(right), 0));
+            left = add(new Term(form, left, operand.apply(right), 0));
         }
         return left;
     }
 
     private int negation(NegationContext not) {
         if (not.held() == null) {
-            return add(new Term(Operator.NOT, negation(not.negation()), 0, 0));
+            return add(new Term(Form.NOT, negation(not.negation()), 0, 0));
         }
         int operand = primary(not.held().primary());
         for (DurationContext length : not.held().duration()) {
-            operand = add(new Term(Operator.FOR, operand, 0, millis(length)));
+            operand = add(new Term(Form.FOR, operand, 0, millis(length)));
         }
         return operand;
     }
@@ -129,28 +131,32 @@ final class Planner {
 
     private int relation(PrimaryContext relation) {
         String name = name(relation.name());
-        Operator operator = RELATIONS.entrySet().stream()
+        Form form = RELATIONS.entrySet().stream()
                 .filter(known -> known.getKey().equalsIgnoreCase(name))
                 .map(Map.Entry::getValue)
                 .findFirst()
                 .orElseThrow(() -> mistake(
                         relation.getStart(),
-                        "there is no relation " + Text.quote(name) + "." + Text.suggest(name, RELATIONS.keySet().stream())));
+                        "there is no relation " + Text.quote(name) + "."
+                                + Text.suggest(name, RELATIONS.keySet().stream())));
         if (window == null) {
-            throw mistake(relation.getStart(), name + " needs a window. Add one after the condition, as in WITHIN 30 seconds.");
+            throw mistake(
+                    relation.getStart(),
+                    name + " needs a window. Add one after the condition, as in WITHIN 30 seconds.");
         }
         long millis = millis(window);
-        return add(new Term(operator, disjunction(relation.x), disjunction(relation.y), millis));
+        return add(new Term(form, disjunction(relation.x), disjunction(relation.y), millis));
     }
 
     private int signal(PrimaryContext signal) {
         String first = name(signal.name());
         boolean bare = signal.service() == null;
-        ServiceName name =
-                bare ? new ServiceName(onlyThing(signal), first) : new ServiceName(thing(signal), name(signal.service()));
+        ServiceName name = bare
+                ? new ServiceName(onlyThing(signal), first)
+                : new ServiceName(thing(signal), name(signal.service()));
         mention(name, bare ? signal : signal.service());
         int number = signals.computeIfAbsent(name.folded(), unseen -> signals.size());
-        return add(new Term(Operator.SIGNAL, number, 0, 0));
+        return add(new Term(Form.SIGNAL, number, 0, 0));
     }
 
     private String thing(PrimaryContext signal) {
@@ -201,7 +207,8 @@ final class Planner {
         }
         throw mistake(
                 word,
-                Text.quote(word.getText()) + " is no unit of time. Use milliseconds, seconds, minutes, hours, days or weeks.");
+                Text.quote(word.getText())
+                        + " is no unit of time. Use milliseconds, seconds, minutes, hours, days or weeks.");
     }
 
     private String name(ParserRuleContext rule) {

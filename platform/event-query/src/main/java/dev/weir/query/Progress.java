@@ -48,11 +48,13 @@ record Progress(List<Mark> marks, long due) {
             Mark was = before(next.size());
             long until = was.until();
             boolean value;
-            switch (term.operator()) {
+            switch (term.form()) {
                 case SIGNAL -> value = signals.test(term.x());
                 case NOT -> value = !next.get(term.x()).isTrue();
-                case AND -> value = next.get(term.x()).isTrue() && next.get(term.y()).isTrue();
-                case OR -> value = next.get(term.x()).isTrue() || next.get(term.y()).isTrue();
+                case AND ->
+                    value = next.get(term.x()).isTrue() && next.get(term.y()).isTrue();
+                case OR ->
+                    value = next.get(term.x()).isTrue() || next.get(term.y()).isTrue();
                 case FOR -> {
                     Mark x = next.get(term.x());
                     long ripe = x.rose() + term.millis();
@@ -82,7 +84,7 @@ record Progress(List<Mark> marks, long due) {
         boolean xEnds = x.fell() == now;
         boolean yStarts = y.rose() == now;
         boolean yGoesOn = y.isTrue() && !yStarts;
-        return switch (relation.operator()) {
+        return switch (relation.form()) {
             // An event of x that ends just now only meets y, but the one before it still counts.
             case BEFORE -> yStarts ? before(relation.x()).fell() : NEVER;
             case MEETS -> xEnds && yStarts ? now : NEVER;
@@ -90,7 +92,7 @@ record Progress(List<Mark> marks, long due) {
             case DURING -> xEnds && yGoesOn && y.rose() < x.rose() ? x.rose() : NEVER;
             case STARTS -> xEnds && yGoesOn && x.rose() == y.rose() ? x.rose() : NEVER;
             case ENDS -> xEnds && y.fell() == now && y.rose() < x.rose() ? x.rose() : NEVER;
-            default -> throw new IllegalArgumentException(relation.operator() + " is no relation.");
+            default -> throw new IllegalArgumentException(relation.form() + " is no relation.");
         };
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.Row;
 import dev.weir.engine.Engine;
+import dev.weir.engine.Output;
 import dev.weir.engine.Subscriber;
 import dev.weir.engine.Subscription;
 import java.util.Comparator;
@@ -16,6 +17,14 @@ import java.util.Optional;
  * QueryException}.
  */
 public final class Queries {
+    /**
+     * A part of the stream of notices.
+     *
+     * @param position where to go on from. It also passes the notices of others.
+     * @param more whether there may be more now
+     */
+    public record Page(List<Output<Notice>> notices, long position, boolean more) {}
+
     private final Engine engine;
 
     private Queries(Engine engine) {
@@ -88,10 +97,28 @@ public final class Queries {
     /** The caller's live queries, or for an administrator everybody's, oldest first. */
     public List<LiveQuery> live(Caller caller) {
         boolean all = caller.role() == Caller.Role.ADMINISTRATOR;
-        return engine.read(view -> all ? view.scan(Tables.LIVE) : view.find(Tables.LIVE_BY_OWNER, caller.name())).stream()
+        return engine
+                .read(view -> all ? view.scan(Tables.LIVE) : view.find(Tables.LIVE_BY_OWNER, caller.name()))
+                .stream()
                 .map(Row::value)
                 .sorted(Comparator.comparing(LiveQuery::id))
                 .toList();
+    }
+
+    /**
+     * Looks at up to so many notices after a position, and gives those that {@link #listen} would. It is for a reader
+     * that keeps its own position: 0 at first, and then a page's or an {@linkplain Output#id output's}.
+     *
+     * @throws dev.weir.WeirException if notices after that position may have passed the store's horizon
+     */
+    public Page notices(Caller caller, long after, int limit) {
+        List<Output<Notice>> all = engine.outputs(EventQueries.NOTICES, after, limit);
+        return new Page(
+                all.stream()
+                        .filter(output -> caller.actsFor(output.value().owner()))
+                        .toList(),
+                all.isEmpty() ? after : all.get(all.size() - 1).id(),
+                all.size() == limit);
     }
 
     /**

@@ -40,7 +40,9 @@ public final class Replay {
         if (query.plan().once() && result.size() > 0) {
             ended = Instant.ofEpochMilli(result.change(0));
         } else {
-            ended = query.plan().life() <= last - first ? Instant.ofEpochMilli(first + query.plan().life()) : null;
+            ended = query.plan().life() <= last - first
+                    ? Instant.ofEpochMilli(first + query.plan().life())
+                    : null;
         }
     }
 

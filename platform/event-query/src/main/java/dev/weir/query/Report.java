@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time when it was so, to the millisecond; null for the event time of the batch that brings it
  */
-public record Report(String thing, String service, boolean state, @Nullable Instant time) {
+public record Report(
+        String thing,
+        String service,
+        boolean state,
+        @Nullable Instant time) {
     public Report {
         requireNonNull(thing);
         requireNonNull(service);

@@ -50,7 +50,8 @@ final class ReportFile {
     }
 
     static void read(Path file, Recording into) {
-        try (TableReader table = TableReader.open(file, Header.of(TIME, THING, SERVICE, STATE).allowingRowNames())) {
+        try (TableReader table =
+                TableReader.open(file, Header.of(TIME, THING, SERVICE, STATE).allowingRowNames())) {
             new ReportFile(file, table).readInto(into);
         } catch (TableException unreadable) {
             throw QueryException.invalid(String.valueOf(unreadable.getMessage()));
@@ -96,7 +97,8 @@ final class ReportFile {
 
     private boolean state(String cell) {
         return Text.state(cell)
-                .orElseThrow(() -> mistake("the state " + Text.quote(cell) + " is none of true, false, 1, 0, on and off."));
+                .orElseThrow(
+                        () -> mistake("the state " + Text.quote(cell) + " is none of true, false, 1, 0, on and off."));
     }
 
     private QueryException mistake(String problem) {

@@ -30,7 +30,8 @@ record Request(Caller caller, Change change) {
             throw stopped.getCause() instanceof WeirException known ? known : stopped;
         }
         if (outcome.status() != Status.COMPLETED) {
-            throw new WeirException("The change was not made: " + outcome.reason().orElse(outcome.status().toString()));
+            throw new WeirException("The change was not made: "
+                    + outcome.reason().orElse(outcome.status().toString()));
         }
         outcome.reply(REFUSED).ifPresent(refused -> {
             throw new QueryException(refused.kind(), refused.message(), refused.line(), refused.column());
@@ -43,7 +44,10 @@ record Request(Caller caller, Change change) {
             change.apply(tx, caller);
             change.answer(tx, caller).ifPresent(live -> tx.reply(SUBSCRIBED, live));
         } catch (QueryException refused) {
-            tx.reply(REFUSED, new Refused(refused.kind(), String.valueOf(refused.getMessage()), refused.line(), refused.column()));
+            tx.reply(
+                    REFUSED,
+                    new Refused(
+                            refused.kind(), String.valueOf(refused.getMessage()), refused.line(), refused.column()));
         }
     }
 }

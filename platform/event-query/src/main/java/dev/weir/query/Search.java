@@ -10,7 +10,10 @@ final class Search {
     private final List<String> words;
 
     Search(String text) {
-        words = Pattern.compile("\\s+").splitAsStream(Text.fold(text)).distinct().toList();
+        words = Pattern.compile("\\s+")
+                .splitAsStream(Text.fold(text))
+                .distinct()
+                .toList();
     }
 
     boolean matches(Catalog.Entry entry) {
@@ -25,7 +28,9 @@ final class Search {
             case "tag:" -> thing.tags().stream().map(Text::fold).anyMatch(value::equals);
             case "provider:" -> Text.fold(thing.provider()).equals(value);
             case "location:" -> Text.fold(thing.location()).contains(value);
-            case "service:" -> entry.services().stream().anyMatch(service -> service.key().service().contains(value));
+            case "service:" ->
+                entry.services().stream()
+                        .anyMatch(service -> service.key().service().contains(value));
             default -> allText(entry).anyMatch(text -> Text.fold(text).contains(word));
         };
     }

@@ -41,6 +41,9 @@ record Syntax(String text, String handler, Plan plan, List<Mention> mentions) {
 
     /** In the order of the plan's signals. */
     List<ServiceName> services() {
-        return mentions.stream().filter(mention -> !mention.isThing()).map(Mention::name).toList();
+        return mentions.stream()
+                .filter(mention -> !mention.isThing())
+                .map(Mention::name)
+                .toList();
     }
 }

@@ -49,7 +49,9 @@ final class Tables {
     static final Index<Long, LiveQuery, String> LIVE_BY_OWNER =
             LIVE.index("queries.live by owner", String.class, (id, live) -> live.owner());
     static final Index<Long, LiveQuery, String> LIVE_BY_STORED = LIVE.index(
-            "queries.live by stored query", String.class, (id, live) -> live.stored().map(Text::fold).orElse(null));
+            "queries.live by stored query",
+            String.class,
+            (id, live) -> live.stored().map(Text::fold).orElse(null));
 
     static final Table<Long, Plan> PLANS = Table.of("queries.plans", Long.class, Plan.class);
 
@@ -81,7 +83,9 @@ final class Tables {
     private Tables() {}
 
     static void declareIn(Composition.Builder builder) {
-        builder.tables(PROVIDERS, THINGS, SERVICES, STORED, LIVE, PLANS, RUNS, USES, LEVELS, WAITING, INSTANTS, WATERMARK)
+        builder.tables(
+                        PROVIDERS, THINGS, SERVICES, STORED, LIVE, PLANS, RUNS, USES, LEVELS, WAITING, INSTANTS,
+                        WATERMARK)
                 .indexes(THINGS_BY_PROVIDER, SERVICES_BY_THING, SERVICES_BY_STREAM)
                 .indexes(LIVE_BY_NAME, LIVE_BY_OWNER, LIVE_BY_STORED, RUNS_BY_DUE, USES_BY_NAME, USES_BY_QUERY)
                 .indexes(WAITING_BY_INSTANT, INSTANTS_IN_ORDER);
@@ -97,6 +101,9 @@ final class Tables {
 
     /** The ids of the live queries that name a service or a thing, in order. */
     static List<Long> usersOf(View view, ServiceName name) {
-        return view.find(USES_BY_NAME, name).stream().map(row -> row.key().query()).sorted().toList();
+        return view.find(USES_BY_NAME, name).stream()
+                .map(row -> row.key().query())
+                .sorted()
+                .toList();
     }
 }

@@ -69,7 +69,8 @@ final class Text {
     /** A sentence, after a space, that offers the nearest of some names; or nothing if there are none. */
     static String suggest(String wrong, Stream<String> names) {
         String folded = fold(shorten(wrong, MAX_NAME));
-        return names.map(name -> Map.entry(LevenshteinDistance.getDefaultInstance().apply(folded, fold(name)), name))
+        return names.map(name ->
+                        Map.entry(LevenshteinDistance.getDefaultInstance().apply(folded, fold(name)), name))
                 .min(Map.Entry.<Integer, String>comparingByKey().thenComparing(Map.Entry.comparingByValue()))
                 .map(nearest -> " Did you mean " + quote(nearest.getValue()) + "?")
                 .orElse("");

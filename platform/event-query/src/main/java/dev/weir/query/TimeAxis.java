@@ -16,8 +16,28 @@ record TimeAxis(long first, long last, int left, int width) {
     private static final long HOUR = 60 * MINUTE;
     private static final long DAY = 24 * HOUR;
     private static final List<Long> STEPS = List.of(
-            1L, 5L, 20L, 100L, 250L, SECOND, 2 * SECOND, 5 * SECOND, 15 * SECOND, 30 * SECOND, MINUTE, 2 * MINUTE,
-            5 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, 7 * DAY);
+            1L,
+            5L,
+            20L,
+            100L,
+            250L,
+            SECOND,
+            2 * SECOND,
+            5 * SECOND,
+            15 * SECOND,
+            30 * SECOND,
+            MINUTE,
+            2 * MINUTE,
+            5 * MINUTE,
+            15 * MINUTE,
+            30 * MINUTE,
+            HOUR,
+            3 * HOUR,
+            6 * HOUR,
+            12 * HOUR,
+            DAY,
+            2 * DAY,
+            7 * DAY);
 
     /** The pixel in which a time falls, counted from the axis's start. */
     int column(long time) {

@@ -118,7 +118,9 @@ final class Timeline {
         svg.path("result", bars(result, top, end));
         svg.text("label", LEFT - 10, top - 3, "firings");
         StringBuilder markers = new StringBuilder();
-        result.rises().mapToInt(axis::column).distinct()
+        result.rises()
+                .mapToInt(axis::column)
+                .distinct()
                 .forEach(column -> markers.append("M" + (LEFT + column) + " " + (top - 2) + "l-4 -9h8z"));
         svg.path("firing", markers);
     }
@@ -154,7 +156,9 @@ final class Timeline {
         }
         // An event that has a pixel to itself is drawn in full, however short it is.
         return IntStream.range(0, shares.length)
-                .map(pixel -> events[pixel] <= 1 ? BAR * events[pixel] : Math.max(LEAST_BAR, (int) Math.round(BAR * shares[pixel])))
+                .map(pixel -> events[pixel] <= 1
+                        ? BAR * events[pixel]
+                        : Math.max(LEAST_BAR, (int) Math.round(BAR * shares[pixel])))
                 .toArray();
     }
 }

@@ -24,7 +24,8 @@ final class Trace {
 
         Trace build() {
             long[] given = reports.build().toArray();
-            long[] times = Arrays.stream(given).map(report -> report >> 1).sorted().toArray();
+            long[] times =
+                    Arrays.stream(given).map(report -> report >> 1).sorted().toArray();
             // A search for one time always finds the same one of its repeats.
             BitSet used = new BitSet(times.length);
             BitSet states = new BitSet(times.length);

@@ -2,10 +2,10 @@ package dev.weir.query;
 
 import dev.weir.Composition;
 import dev.weir.Source;
+import dev.weir.engine.Output;
 import dev.weir.testkit.TestEngine;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 
 /** A test engine with event queries, and the thing "t" of the provider "acme". Times are milliseconds from its start. */
@@ -59,12 +59,10 @@ final class Bench {
     }
 
     <T> List<T> all(Source<T> stream) {
-        List<T> values = new ArrayList<>();
-        test.engine().subscribe("from " + readers++, stream, output -> values.add(output.value())).close();
-        return values;
+        return test.engine().outputs(stream, 0, 100_000).stream()
+                .map(Output::value)
+                .toList();
     }
-
-    private int readers;
 
     /** Such as "fire 3" and "EXPIRED 20". */
     List<String> told(LiveQuery query) {

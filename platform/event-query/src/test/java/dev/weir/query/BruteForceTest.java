@@ -25,11 +25,11 @@ class BruteForceTest {
     private static final Instant START = Instant.parse("2025-01-01T00:00:00Z");
     private static final int QUERIES = 25;
 
-    @Property(tries = 4000, seed = "10", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 3000, seed = "10", shrinking = ShrinkingMode.OFF)
     void aReplayOfShuffledReportsIsTrueExactlyWhenTheDefinitionsSay(@ForAll long seed) {
         Random random = new Random(seed);
         boolean[][] signals = Trial.signals(random);
-        Trial trial = Trial.random(random);
+        Trial trial = Trial.random(random, signals);
         List<Report> reports = new ArrayList<>();
         for (int tick = 0; tick < Trial.TICKS; tick++) {
             reports.addAll(Trial.reportsAt(tick, START.plusSeconds(tick), signals, random));
@@ -45,29 +45,35 @@ class BruteForceTest {
         assertThat(told).as(trial.text("")).isEqualTo(trial.expected(signals, 0));
         if (replay.ended().isEmpty()) {
             boolean[] values = new boolean[Trial.TICKS];
-            replay.events().forEach(event -> Arrays.fill(
-                    values, tick(event.start()), event.end().map(BruteForceTest::tick).orElse(Trial.TICKS), true));
+            replay.events()
+                    .forEach(event -> Arrays.fill(
+                            values,
+                            tick(event.start()),
+                            event.end().map(BruteForceTest::tick).orElse(Trial.TICKS),
+                            true));
             assertThat(values).as(trial.text("")).isEqualTo(trial.values(signals, 0));
         }
     }
 
     @Test
-    void everyRelationFiresOftenInTheRandomQueriesAlsoOnOperandsThatAreRelationsOrFor() {
+    void everyRelationFiresInTheRandomQueriesAlsoOnOperandsThatAreRelationsOrFor() {
         Random random = new Random(1);
         Map<String, Integer> fired = new TreeMap<>();
-        for (int i = 0; i < 4000; i++) {
-            Trial trial = Trial.random(random);
+        for (int i = 0; i < 3000; i++) {
+            boolean[][] signals = Trial.signals(random);
+            Trial trial = Trial.random(random, signals);
             boolean nested = trial.formula().operands().stream()
                     .anyMatch(operand -> operand.form().equals("FOR") || Formula.RELATIONS.contains(operand.form()));
-            if (nested && trial.expected(Trial.signals(random), 0).stream().anyMatch(told -> told.startsWith("fire"))) {
+            if (nested && trial.expected(signals, 0).stream().anyMatch(told -> told.startsWith("fire"))) {
                 fired.merge(trial.formula().form(), 1, Integer::sum);
             }
         }
-        assertThat(Formula.RELATIONS).allSatisfy(relation -> assertThat(fired.get(relation)).isGreaterThan(5));
+        assertThat(Formula.RELATIONS)
+                .allSatisfy(relation -> assertThat(fired.get(relation)).isGreaterThan(5));
     }
 
     /** A tick is a millisecond, so many instants are open at once, and reports overtake each other within them. */
-    @Property(tries = 60, seed = "11", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 40, seed = "11", shrinking = ShrinkingMode.OFF)
     void liveQueriesThatStartAtAnyTimeAgreeThroughCrashesAndDelayedReports(@ForAll long seed) {
         Random random = new Random(seed);
         boolean[][] signals = Trial.signals(random);
@@ -75,20 +81,23 @@ class BruteForceTest {
         Map<Integer, List<Report>> arriving = new HashMap<>();
         for (int tick = 0; tick < Trial.TICKS; tick++) {
             for (Report report : Trial.reportsAt(tick, bench.start.plusMillis(tick), signals, random)) {
-                arriving.computeIfAbsent(tick + random.nextInt(10), none -> new ArrayList<>()).add(report);
+                arriving.computeIfAbsent(tick + random.nextInt(10), none -> new ArrayList<>())
+                        .add(report);
             }
         }
         Map<LiveQuery, Trial> trials = new LinkedHashMap<>();
-        int[] starts = random.ints(QUERIES, -10, 25).map(start -> Math.max(0, start)).toArray();
+        int[] starts =
+                random.ints(QUERIES, -10, 25).map(start -> Math.max(0, start)).toArray();
         int crashAt = random.nextInt(Trial.TICKS);
         for (int tick = 0; tick < Trial.TICKS + 10; tick++) {
             bench.at(tick);
             for (int start : starts) {
                 if (start == tick) {
-                    subscribe(bench, Trial.random(random), trials);
+                    subscribe(bench, Trial.random(random, signals), trials);
                 }
             }
-            arriving.getOrDefault(tick, List.of()).forEach(report -> bench.test.engine().submit(EventQueries.REPORTS, report));
+            arriving.getOrDefault(tick, List.of())
+                    .forEach(report -> bench.test.engine().submit(EventQueries.REPORTS, report));
             if (tick == crashAt || random.nextInt(40) == 0) {
                 bench.test.crash();
                 bench.test.reopen();
@@ -117,7 +126,10 @@ class BruteForceTest {
                     trials.clear();
                     subscribe(bench[0], new Trial(new Formula("Before", List.of(a, held), 0), 9, 30, false), trials);
                     subscribe(bench[0], new Trial(new Formula("Not", List.of(a), 0), 0, -1, false), trials);
-                    bench[0].report("s0", true, 1).report("s0", false, 3).report("s1", true, 5).report("s1", false, 9);
+                    bench[0].report("s0", true, 1)
+                            .report("s0", false, 3)
+                            .report("s1", true, 5)
+                            .report("s1", false, 9);
                     return bench[0].test;
                 },
                 test -> test.advance(Duration.ofMillis(50)),

@@ -46,7 +46,8 @@ class CatalogTest {
             }
             assertThat(List.of(catalog.search(DEV, ""), catalog.providers(DEV))).isEqualTo(List.of(before, providers));
             change.accept(ROOT);
-            assertThat(List.of(catalog.search(DEV, ""), catalog.providers(DEV))).isNotEqualTo(List.of(before, providers));
+            assertThat(List.of(catalog.search(DEV, ""), catalog.providers(DEV)))
+                    .isNotEqualTo(List.of(before, providers));
         }
     }
 
@@ -54,10 +55,15 @@ class CatalogTest {
     void whatIsMissingIsRefusedWithTheNearestName() {
         catalog.put(ACME, thing("Kitchen", "acme"));
         catalog.put(ACME, new SmartService("kitchen", "Smoke", "", new Feed.Direct()));
-        assertThat(refusal(() -> catalog.thing(DEV, "kichen"))).hasMessage("There is no thing \"kichen\". Did you mean \"Kitchen\"?");
-        assertThat(refusal(() -> catalog.put(ROOT, thing("x", "acne"))).kind()).isEqualTo(QueryException.Kind.NOT_FOUND);
-        assertThat(refusal(() -> catalog.removeService(ACME, new ServiceName("t", ""))).kind()).isEqualTo(QueryException.Kind.NOT_FOUND);
-        QueryException typo = refusal(() -> bench.queries().subscribe(DEV, "q", "SELECT h FROM kitchen WHEN kitchen.smoek", ""));
+        assertThat(refusal(() -> catalog.thing(DEV, "kichen")))
+                .hasMessage("There is no thing \"kichen\". Did you mean \"Kitchen\"?");
+        assertThat(refusal(() -> catalog.put(ROOT, thing("x", "acne"))).kind())
+                .isEqualTo(QueryException.Kind.NOT_FOUND);
+        assertThat(refusal(() -> catalog.removeService(ACME, new ServiceName("t", "")))
+                        .kind())
+                .isEqualTo(QueryException.Kind.NOT_FOUND);
+        QueryException typo =
+                refusal(() -> bench.queries().subscribe(DEV, "q", "SELECT h FROM kitchen WHEN kitchen.smoek", ""));
         assertThat(typo).hasMessageContaining("Did you mean \"Smoke\"?");
         assertThat(typo.column()).isEqualTo(36);
         assertThat(bench.queries().live(ROOT)).isEmpty();
@@ -79,7 +85,9 @@ class CatalogTest {
         catalog.put(ACME, new Thing("cam", "acme", "Watches the hall", "Stairs", List.of("Video")));
         catalog.put(ACME, new SmartService("cam", "Smoke", "Something is burning", new Feed.Direct()));
         catalog.put(ACME, new Thing("Door", "acme", "", "Front hall", List.of()));
-        assertThat(catalog.search(DEV, words).stream().map(entry -> entry.thing().name()).collect(Collectors.joining(" ")))
+        assertThat(catalog.search(DEV, words).stream()
+                        .map(entry -> entry.thing().name())
+                        .collect(Collectors.joining(" ")))
                 .isEqualTo(found);
     }
 
@@ -100,7 +108,8 @@ class CatalogTest {
         assertThat(bench.told(other)).containsExactly("fire 1000");
         catalog.removeProvider(ACME, "acme");
         assertThat(bench.told(other)).containsExactly("fire 1000", "THING_REMOVED 5000");
-        assertThat(bench.test.engine().<Integer>read(view -> view.count(Tables.LEVELS))).isZero();
+        assertThat(bench.test.engine().<Integer>read(view -> view.count(Tables.LEVELS)))
+                .isZero();
     }
 
     @Test
@@ -116,7 +125,11 @@ class CatalogTest {
         bench.queries().unsubscribe(DEV, second.id());
 
         assertThat(catalog.inDemand(ROOT)).isEmpty();
-        assertThat(bench.all(EventQueries.DEMAND)).containsExactly(
-                new Demand(direct, true), new Demand(direct, false), new Demand(remote, true), new Demand(remote, false));
+        assertThat(bench.all(EventQueries.DEMAND))
+                .containsExactly(
+                        new Demand(direct, true),
+                        new Demand(direct, false),
+                        new Demand(remote, true),
+                        new Demand(remote, false));
     }
 }

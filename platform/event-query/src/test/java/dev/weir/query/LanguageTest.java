@@ -17,7 +17,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LanguageTest {
     private static final List<Report> REPORTS = Stream.of(
-                    events("a", 10, 20, 70, 75), events("b", 25, 40, 60, 100), Stream.of(0, 120).map(time -> report("c", false, time)))
+                    events("a", 10, 20, 70, 75),
+                    events("b", 25, 40, 60, 100),
+                    Stream.of(0, 120).map(time -> report("c", false, time)))
             .flatMap(Function.identity())
             .toList();
 
@@ -68,13 +70,14 @@ class LanguageTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "SELECT Event-handler\nFROM Thing7 AS T7, Thing9 AS T9\nWHEN Before(T7.S1, T9.S3)\nWITHIN 30 seconds\nUNTIL 5 minutes",
-        "SELECT Callback FROM C0 WHEN C0.SmokeDetector WITHIN 2 UNTIL FOREVER",
-        "SELECT Display FROM S4 WHEN S4.SmokeDetector WITHIN 5 minutes",
-        "select h from T7, T1 when Before(T7.S1, T1.S3) And Meets(T7.S4, T1.S2) within 30s until TRUE",
-        "SELECT h FROM \"3rd \"\"floor\"\"\" AS f, Küche, before WHEN f.not Or Küche.\"tür auf\" Or before.true"
-    })
+    @ValueSource(
+            strings = {
+                "SELECT Event-handler\nFROM Thing7 AS T7, Thing9 AS T9\nWHEN Before(T7.S1, T9.S3)\nWITHIN 30 seconds\nUNTIL 5 minutes",
+                "SELECT Callback FROM C0 WHEN C0.SmokeDetector WITHIN 2 UNTIL FOREVER",
+                "SELECT Display FROM S4 WHEN S4.SmokeDetector WITHIN 5 minutes",
+                "select h from T7, T1 when Before(T7.S1, T1.S3) And Meets(T7.S4, T1.S2) within 30s until TRUE",
+                "SELECT h FROM \"3rd \"\"floor\"\"\" AS f, Küche, before WHEN f.not Or Küche.\"tür auf\" Or before.true"
+            })
     void thePapersQueriesAndUnusualNamesAreAccepted(String query) {
         assertThat(Parsing.parse(query).services()).isNotEmpty();
     }
@@ -127,7 +130,8 @@ class LanguageTest {
     void nestingAndLengthAreRefusedJustPastTheirLimits() {
         String head = "SELECT h FROM t WHEN ";
         assertThat(trueOn(head + "(".repeat(100) + "b" + ")".repeat(100))).isEqualTo("[25,40) [60,100)");
-        assertThat(refusal(head + "(".repeat(101) + "b" + ")".repeat(101))).hasMessageContaining("nested more than 100");
+        assertThat(refusal(head + "(".repeat(101) + "b" + ")".repeat(101)))
+                .hasMessageContaining("nested more than 100");
         assertThat(refusal(head + "Not ".repeat(16_000) + "b")).hasMessageContaining("nested more than 100");
         assertThat(refusal(head + "Meets(".repeat(10_000)).getMessage()).hasSizeLessThan(300);
 
@@ -139,22 +143,59 @@ class LanguageTest {
     @Test
     void mangledQueriesAreEitherRunOrRefusedWithAPlace() {
         List<String> pieces = List.of(
-                "SELECT", "FROM", "AS", "WHEN", "WITHIN", "UNTIL", " And ", " Not ", " FOR ", "Ends(", "(", ")", ",", ".",
-                "\"", "\"\"", ";", "\n", "\r", "\0", " ", "-", "0", "9".repeat(40), "1.5", "é", "😀", "\ud83d", "\uFFFF", "true", " days");
+                "SELECT",
+                "FROM",
+                "AS",
+                "WHEN",
+                "WITHIN",
+                "UNTIL",
+                " And ",
+                " Not ",
+                " FOR ",
+                "Ends(",
+                "(",
+                ")",
+                ",",
+                ".",
+                "\"",
+                "\"\"",
+                ";",
+                "\n",
+                "\r",
+                "\0",
+                " ",
+                "-",
+                "0",
+                "9".repeat(40),
+                "1.5",
+                "é",
+                "😀",
+                "\ud83d",
+                "\uFFFF",
+                "true",
+                " days");
         Random random = new Random(12);
+        List<String> sound = Stream.generate(() ->
+                        Trial.random(random, Trial.signals(random)).text(" s").replaceAll("s\\d", "b"))
+                .limit(200)
+                .toList();
         int accepted = 0;
         for (int i = 0; i < 10_000; i++) {
-            StringBuilder text = new StringBuilder(Trial.random(random).text(" s").replaceAll("s\\d", "b"));
+            StringBuilder text = new StringBuilder(sound.get(i % sound.size()));
             for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
                 int at = random.nextInt(text.length());
-                String piece = random.nextInt(4) == 0 ? "" + (char) random.nextInt(0x3000) : pieces.get(random.nextInt(pieces.size()));
+                String piece = random.nextInt(4) == 0
+                        ? "" + (char) random.nextInt(0x3000)
+                        : pieces.get(random.nextInt(pieces.size()));
                 text.replace(at, at + random.nextInt(4), random.nextInt(4) == 0 ? "" : piece);
             }
             try {
                 Replay.of(text.toString(), REPORTS);
                 accepted++;
             } catch (QueryException refusal) {
-                assertThat(refusal.getMessage()).as("%s", text).matches("(?d)Query, line \\d+, column \\d+: .+\n.*\n +\\^");
+                assertThat(refusal.getMessage())
+                        .as("%s", text)
+                        .matches("(?d)Query, line \\d+, column \\d+: .+\n.*\n +\\^");
             }
         }
         assertThat(accepted).isBetween(100, 5_000);

@@ -11,16 +11,15 @@ import dev.weir.Program;
 import dev.weir.Refusal;
 import dev.weir.Row;
 import dev.weir.Table;
-import dev.weir.Tx;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Options;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BiConsumer;
-import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,7 +29,9 @@ class LiveQueriesTest {
     private List<String> irregularities() {
         return bench.all(EventQueries.IRREGULARITIES).stream()
                 .map(odd -> odd.kind() + " " + bench.millis(odd.report().time())
-                        + odd.appliedAt().map(time -> " at " + bench.millis(time)).orElse(""))
+                        + odd.appliedAt()
+                                .map(time -> " at " + bench.millis(time))
+                                .orElse(""))
                 .toList();
     }
 
@@ -67,7 +68,13 @@ class LiveQueriesTest {
     @Test
     void aLatePulseStillFiresAndIsListed() {
         LiveQuery query = bench.when("a");
-        bench.at(100).report("b", true).at(200).report("a", true, 50).report("a", false, 60).report("a", true, 102).at(300);
+        bench.at(100)
+                .report("b", true)
+                .at(200)
+                .report("a", true, 50)
+                .report("a", false, 60)
+                .report("a", true, 102)
+                .at(300);
         assertThat(bench.told(query)).containsExactly("fire 101", "fire 103");
         assertThat(irregularities()).containsExactly("LATE 50 at 101", "LATE 60 at 102", "LATE 102 at 103");
     }
@@ -76,7 +83,13 @@ class LiveQueriesTest {
     void lateReportsKeepTheirCommonInstantAndTheirOrderAcrossSignals() {
         LiveQuery starts = bench.when("Starts(a, b) WITHIN 1");
         bench.at(100).when("b");
-        bench.at(200).report("a", true, 50).at(205).report("b", true, 50).report("a", false, 60).report("b", false, 70).at(300);
+        bench.at(200)
+                .report("a", true, 50)
+                .at(205)
+                .report("b", true, 50)
+                .report("a", false, 60)
+                .report("b", false, 70)
+                .at(300);
         assertThat(bench.told(starts)).containsExactly("fire 102");
     }
 
@@ -91,7 +104,14 @@ class LiveQueriesTest {
     @Test
     void aClockFarAheadHoldsNothingUpAndAnUnknownServiceIsListed() {
         LiveQuery query = bench.when("a");
-        bench.at(100).report("a", true, 9_000_000).report("z", true).at(200).report("a", false).at(300).report("a", true).at(400);
+        bench.at(100)
+                .report("a", true, 9_000_000)
+                .report("z", true)
+                .at(200)
+                .report("a", false)
+                .at(300)
+                .report("a", true)
+                .at(400);
         assertThat(bench.told(query)).containsExactly("fire 100", "fire 300");
         assertThat(irregularities()).containsExactly("EARLY 9000000 at 100", "UNKNOWN_SERVICE 100");
     }
@@ -101,7 +121,14 @@ class LiveQueriesTest {
         LiveQuery once = bench.when("a UNTIL true");
         LiveQuery timed = bench.when("a UNTIL 1");
         LiveQuery left = bench.when("b FOR 1 day");
-        bench.at(100).report("a", true).report("b", true).at(200).report("a", false).at(1000).report("a", true).at(2000);
+        bench.at(100)
+                .report("a", true)
+                .report("b", true)
+                .at(200)
+                .report("a", false)
+                .at(1000)
+                .report("a", true)
+                .at(2000);
         bench.queries().unsubscribe(DEV, left.id());
         bench.queries().unsubscribe(DEV, left.id());
 
@@ -109,34 +136,28 @@ class LiveQueriesTest {
         assertThat(bench.told(timed)).containsExactly("fire 100", "EXPIRED 1000");
         assertThat(bench.told(left)).containsExactly("UNSUBSCRIBED 2000");
         assertThat(List.of(Tables.LIVE, Tables.PLANS, Tables.RUNS, Tables.USES, Tables.WAITING, Tables.INSTANTS))
-                .allSatisfy(table -> assertThat(bench.test.engine().<Integer>read(view -> view.count(table))).isZero());
+                .allSatisfy(table -> assertThat(bench.test.engine().<Integer>read(view -> view.count(table)))
+                        .isZero());
     }
 
     @Test
     void idleQueriesRunNothingAndAReportWakesOnlyThoseOfItsSignal() {
-        LiveQuery other = bench.when("b FOR 1");
-        bench.when("a");
+        bench.when("b FOR 1");
         int before = bench.at(100).test.history().size();
         assertThat(bench.at(86_400_000).test.history()).hasSize(before);
-
-        Tables.Run planted = new Tables.Run(0, new Progress(List.of(), Progress.IDLE));
-        Bench probe = new Bench(withProgram((tx, id) -> tx.put(Tables.RUNS, id, planted)), "a", "b");
-        long id = probe.when(other.name()).id();
-        probe.at(100).test.engine().invoke(PLANT, id);
-        Supplier<Tables.Run> run = () -> probe.test.engine().read(view -> view.get(Tables.RUNS, id).orElseThrow());
-        probe.report("a", true).report("b", false).at(200);
-        assertThat(run.get()).isEqualTo(planted);
-        probe.report("b", true).at(300);
-        assertThat(run.get()).isNotEqualTo(planted);
+        assertThat(writesOfRunsFor("a", true)).isZero();
+        assertThat(writesOfRunsFor("b", false)).isZero();
+        assertThat(writesOfRunsFor("b", true)).isOne();
     }
 
-    private static final Program<Long> PLANT = Program.of("plant", Long.class);
-
-    private static Composition withProgram(BiConsumer<Tx, Long> body) {
-        return EventQueries.defaults().addTo(Composition.builder("probe"))
-                .program(PLANT, p -> p.runs(body::accept))
-                .unit("plant", u -> u.programs(PLANT))
-                .build();
+    private long writesOfRunsFor(String service, boolean state) {
+        int before = bench.test.history().size();
+        bench.report(service, state).test.advance(Duration.ofMillis(100));
+        Pattern write = Pattern.compile("\"writes\":.*queries\\.runs");
+        return bench.test.history().stream()
+                .skip(before)
+                .filter(write.asPredicate())
+                .count();
     }
 
     @Test
@@ -144,7 +165,8 @@ class LiveQueriesTest {
         LiveQuery first = bench.queries().subscribe(DEV, "mine", "SELECT h FROM t WHEN a", "room 1");
         bench.at(100).test.crash();
         bench.test.reopen();
-        assertThat(bench.queries().subscribe(DEV, "mine", "SELECT h FROM t WHEN a", "room 1")).isEqualTo(first);
+        assertThat(bench.queries().subscribe(DEV, "mine", "SELECT h FROM t WHEN a", "room 1"))
+                .isEqualTo(first);
 
         LiveQuery second = bench.queries().subscribe(DEV, "mine", "SELECT h FROM t WHEN a", "room 2");
         assertThat(bench.told(first)).containsExactly("REPLACED 100");
@@ -159,9 +181,12 @@ class LiveQueriesTest {
         LiveQuery early = bench.queries().subscribeStored(DEV, "s", "smoke", "");
         LiveQuery later = bench.at(800).queries().subscribeStored(other, "s", "smoke", "");
         bench.at(1200).report("a", true).at(1300);
-        assertThatThrownBy(() -> bench.queries().store(other, "smoke", "SELECT h FROM t WHEN b")).hasMessageContaining("belongs to \"dev\"");
-        assertThatThrownBy(() -> bench.queries().removeStored(other, "smoke")).hasMessageContaining("belongs to \"dev\"");
-        assertThatThrownBy(() -> bench.queries().subscribeStored(DEV, "s", "smok", "")).hasMessageContaining("Did you mean \"Smoke\"?");
+        assertThatThrownBy(() -> bench.queries().store(other, "smoke", "SELECT h FROM t WHEN b"))
+                .hasMessageContaining("belongs to \"dev\"");
+        assertThatThrownBy(() -> bench.queries().removeStored(other, "smoke"))
+                .hasMessageContaining("belongs to \"dev\"");
+        assertThatThrownBy(() -> bench.queries().subscribeStored(DEV, "s", "smok", ""))
+                .hasMessageContaining("Did you mean \"Smoke\"?");
         assertThat(bench.queries().stored(other)).extracting(StoredQuery::name).containsExactly("Smoke");
         bench.queries().removeStored(DEV, "smoke");
 
@@ -184,9 +209,33 @@ class LiveQueriesTest {
 
         assertThat(heard).containsExactly("mine", "mine");
         assertThat(bench.queries().live(DEV)).containsExactly(mine);
-        assertThatThrownBy(() -> bench.queries().unsubscribe(DEV, theirs.id())).hasMessageContaining("belongs to \"other\"");
+        assertThatThrownBy(() -> bench.queries().unsubscribe(DEV, theirs.id()))
+                .hasMessageContaining("belongs to \"other\"");
         bench.queries().unsubscribe(ROOT, mine.id());
         assertThat(bench.queries().live(ROOT)).containsExactly(theirs);
+    }
+
+    @Test
+    void aReaderResumesFromAPositionPastTheNoticesOfOthers() {
+        bench.queries().subscribe(ROOT, "q", "SELECT h FROM t WHEN a", "");
+        bench.when("a");
+        bench.at(100)
+                .report("a", true)
+                .at(200)
+                .report("a", false)
+                .at(300)
+                .report("a", true)
+                .at(400);
+
+        Queries.Page first = bench.queries().notices(DEV, 0, 3);
+        Queries.Page rest = bench.queries().notices(DEV, first.position(), 3);
+        assertThat(first.notices())
+                .extracting(output -> bench.millis(output.value().time()))
+                .containsExactly(100L);
+        assertThat(rest.notices())
+                .extracting(output -> bench.millis(output.value().time()))
+                .containsExactly(300L);
+        assertThat(List.of(first.more(), rest.more())).containsExactly(true, false);
     }
 
     @Test
@@ -194,26 +243,38 @@ class LiveQueriesTest {
         Table<Instant, String> booked = Table.of("booked", Instant.class, String.class);
         Program<Notice.Firing> book = Program.of("Book", Notice.Firing.class);
         Program<Notice.Firing> pay = Program.of("pay", Notice.Firing.class);
-        Composition saga = EventQueries.defaults().handler(book).addTo(Composition.builder("saga"))
+        Composition saga = EventQueries.defaults()
+                .handler(book)
+                .addTo(Composition.builder("saga"))
                 .tables(booked)
-                .program(book, p -> p.triggers(pay)
-                        .runs((tx, firing) -> {
-                            tx.put(booked, firing.time(), firing.context());
-                            tx.trigger(pay, firing);
-                        })
-                        .compensatedBy((tx, firing) -> tx.delete(booked, firing.time())))
-                .program(pay, p -> p.stands().runs((tx, firing) -> {
-                    if (firing.time().toEpochMilli() % 1000 == 100) {
-                        throw new Refusal("no money");
-                    }
-                }))
+                .program(
+                        book,
+                        p -> p.triggers(pay)
+                                .runs((tx, firing) -> {
+                                    tx.put(booked, firing.time(), firing.context());
+                                    tx.trigger(pay, firing);
+                                })
+                                .compensatedBy((tx, firing) -> tx.delete(booked, firing.time())))
+                .program(
+                        pay,
+                        p -> p.stands().runs((tx, firing) -> {
+                            if (firing.time().toEpochMilli() % 1000 == 100) {
+                                throw new Refusal("no money");
+                            }
+                        }))
                 .unit("book", u -> u.programs(book))
                 .unit("pay", u -> u.programs(pay))
                 .build();
         Bench home = new Bench(saga, "a");
         home.queries().subscribe(DEV, "q", "SELECT book FROM t WHEN a", "a plumber");
         home.when("a");
-        home.at(100).report("a", true).at(200).report("a", false).at(300).report("a", true).at(400);
+        home.at(100)
+                .report("a", true)
+                .at(200)
+                .report("a", false)
+                .at(300)
+                .report("a", true)
+                .at(400);
 
         assertThat(home.test.engine().<List<Row<Instant, String>>>read(view -> view.scan(booked)))
                 .containsExactly(new Row<>(home.start.plusMillis(300), "a plumber"));
@@ -223,7 +284,8 @@ class LiveQueriesTest {
     @Test
     void anEngineThatFollowsItsInputsTimeFiresAtTheInputsInstants(@TempDir Path data) {
         Instant start = Instant.parse("2015-02-04T00:00:00Z");
-        Composition home = EventQueries.defaults().addTo(Composition.builder("home")).build();
+        Composition home =
+                EventQueries.defaults().addTo(Composition.builder("home")).build();
         try (Engine engine = Engine.open(home, data, Options.defaults().followInputTime())) {
             engine.advanceTo(start);
             Catalog catalog = Catalog.of(engine);
@@ -231,13 +293,16 @@ class LiveQueriesTest {
             catalog.put(ROOT, new Thing("t", "acme", "", "", List.of()));
             catalog.put(ROOT, new SmartService("t", "a", "", new Feed.Direct()));
             Queries.of(engine).subscribe(DEV, "q", "SELECT h FROM t WHEN a FOR 1 minute", "");
-            engine.submitAll(EventQueries.REPORTS, List.of(
-                    new Report("t", "a", true, start),
-                    new Report("t", "a", false, start.plusSeconds(60)),
-                    new Report("t", "a", true, start.plusSeconds(100))));
+            engine.submitAll(
+                    EventQueries.REPORTS,
+                    List.of(
+                            new Report("t", "a", true, start),
+                            new Report("t", "a", false, start.plusSeconds(60)),
+                            new Report("t", "a", true, start.plusSeconds(100))));
             engine.advanceTo(start.plusSeconds(200));
             List<Instant> fired = new CopyOnWriteArrayList<>();
-            Queries.of(engine).listen(DEV, "app", output -> fired.add(output.value().time()));
+            Queries.of(engine)
+                    .listen(DEV, "app", output -> fired.add(output.value().time()));
             await().untilAsserted(() -> assertThat(fired).containsExactly(start.plusSeconds(160)));
         }
     }

@@ -33,19 +33,35 @@ class ReplayTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "2025-03-04T09:00:00Z", "2025-03-04t09:00z", "2025-03-04 09:00:00", "2025-03-04 9:00", "2025/3/4 09:00:00.000",
-        "2025-03-04T10:00:00+01:00", "2025-03-04 10:00:00+01", "2025-03-04T14:30:00+0530", "2025-03-04 04:00:00 -0500",
-        "2025-03-04 09:00:00 UTC", "\"2025-03-04T09:00:00,0004Z\""
-    })
+    @ValueSource(
+            strings = {
+                "2025-03-04T09:00:00Z",
+                "2025-03-04t09:00z",
+                "2025-03-04 09:00:00",
+                "2025-03-04 9:00",
+                "2025/3/4 09:00:00.000",
+                "2025-03-04T10:00:00+01:00",
+                "2025-03-04 10:00:00+01",
+                "2025-03-04T14:30:00+0530",
+                "2025-03-04 04:00:00 -0500",
+                "2025-03-04 09:00:00 UTC",
+                "\"2025-03-04T09:00:00,0004Z\""
+            })
     void anIsoTimeIsReadHoweverItIsSpelled(String time) throws IOException {
         assertThat(replay(OPEN, HEADER + time + ",door,open,on").firings()).containsExactly(NINE);
     }
 
     @Test
     void aFileAsASpreadsheetSavesItGivesTheSameFirings() throws IOException {
-        String table = "\uFEFFDoor log\r\n\r\nState;Service;Thing;Time;Note\r\nTRUE;Open;DOOR;2025-03-04 09:02;x\r\n;;;;\r\n"
-                + " Off ;open;door;2025-03-04 09:01\r\n1;open;door;2025-03-04 09:00\r\n";
+        String table = """
+                \uFEFFDoor log
+
+                State;Service;Thing;Time;Note
+                TRUE;Open;DOOR;2025-03-04 09:02;x
+                ;;;;
+                 Off ;open;door;2025-03-04 09:01
+                1;open;door;2025-03-04 09:00
+                """.replace("\n", "\r\n");
         assertThat(replay(OPEN, table).firings()).containsExactly(NINE, NINE.plusSeconds(120));
     }
 
@@ -99,7 +115,8 @@ class ReplayTest {
                 expected.add(time);
             }
         }
-        Replay replay = replay("SELECT warn FROM office WHEN (office.light And Not office.occupied) FOR 5 minutes", table.toString());
+        Replay replay = replay(
+                "SELECT warn FROM office WHEN (office.light And Not office.occupied) FOR 5 minutes", table.toString());
         assertThat(replay.firings()).hasSizeGreaterThan(100).isEqualTo(expected);
     }
 
@@ -110,9 +127,12 @@ class ReplayTest {
         List<Report> reports = IntStream.range(0, 200_000)
                 .mapToObj(second -> new Report("t", name, random.nextBoolean(), NINE.plusSeconds(second)))
                 .toList();
-        String svg = Replay.of("SELECT h FROM t WHEN t.\"" + name + "\"", reports).svg();
+        String svg =
+                Replay.of("SELECT h FROM t WHEN t.\"" + name + "\"", reports).svg();
 
-        var drawing = DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder().parse(new InputSource(new StringReader(svg)));
+        var drawing = DocumentBuilderFactory.newDefaultInstance()
+                .newDocumentBuilder()
+                .parse(new InputSource(new StringReader(svg)));
         assertThat(drawing.getElementsByTagName("script").getLength()).isZero();
         assertThat(drawing.getDocumentElement().getTextContent()).contains("t." + name);
         assertThat(svg).hasSizeLessThan(80_000);
@@ -127,7 +147,8 @@ class ReplayTest {
                 2025-03-04T09:01:35Z,door,open,0
                 """).svg();
         // The axis starts at 200, and has ten pixels to a second.
-        assertThat(svg).containsPattern("\"signal\" d=\"M400 \\d+v-22h300v22z\"")
+        assertThat(svg)
+                .containsPattern("\"signal\" d=\"M400 \\d+v-22h300v22z\"")
                 .containsPattern("\"result\" d=\"M500 \\d+v-22h200v22z\"")
                 .containsPattern("\"firing\" d=\"M500 [^M]+\"");
     }

@@ -15,13 +15,14 @@ import java.util.Random;
 record Trial(Formula formula, int window, int life, boolean once) {
     static final int TICKS = 48;
 
-    static Trial random(Random random) {
+    static Trial random(Random random, boolean[][] signals) {
         int until = random.nextInt(8);
-        return new Trial(
-                Formula.random(random, 1 + random.nextInt(3)),
-                random.nextInt(4) == 0 ? random.nextInt(30) : 1 + random.nextInt(8),
-                until == 0 ? random.nextInt(TICKS) : -1,
-                until == 1);
+        int window = random.nextInt(4) == 0 ? random.nextInt(30) : 1 + random.nextInt(8);
+        Formula formula = Formula.random(
+                random,
+                1 + random.nextInt(3),
+                drawn -> !Formula.events(drawn.values(signals, window)).isEmpty());
+        return new Trial(formula, window, until == 0 ? random.nextInt(TICKS) : -1, until == 1);
     }
 
     static boolean[][] signals(Random random) {
@@ -56,7 +57,9 @@ record Trial(Formula formula, int window, int life, boolean once) {
     /** The query's signal from a tick on, as if nothing had come before. */
     boolean[] values(boolean[][] signals, int start) {
         return formula.values(
-                Arrays.stream(signals).map(signal -> Arrays.copyOfRange(signal, start, TICKS)).toArray(boolean[][]::new),
+                Arrays.stream(signals)
+                        .map(signal -> Arrays.copyOfRange(signal, start, TICKS))
+                        .toArray(boolean[][]::new),
                 window);
     }
 

@@ -1,7 +1,7 @@
 package dev.weir.query;
 
 /** The forms of an expression. */
-enum Operator {
+enum Form {
     SIGNAL,
     NOT,
     AND,
