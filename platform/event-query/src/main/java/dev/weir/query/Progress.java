@@ -6,7 +6,7 @@ import java.util.function.IntPredicate;
 
 /**
  * All that a query remembers. Its size is that of the expression, whatever the window and however many events fall in
- * it: of the pairs that satisfy a relation, only the one with the latest anchor can still matter.
+ * it: of the pairs that satisfy a relation, each has an anchor no earlier than the last, so only the newest matters.
  *
  * <p>Times are milliseconds since the query's start. Before that, every term was false.
  *
@@ -63,7 +63,7 @@ record Progress(List<Mark> marks, long due) {
                 }
                 default -> {
                     long anchor = anchor(term, next.get(term.x()), next.get(term.y()), now);
-                    until = anchor == NEVER ? until : Math.max(until, anchor + term.millis());
+                    until = anchor == NEVER ? until : anchor + term.millis();
                     value = now < until;
                     soonest = value ? Math.min(soonest, until) : soonest;
                 }
