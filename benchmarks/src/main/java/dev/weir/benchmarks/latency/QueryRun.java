@@ -38,7 +38,11 @@ public final class QueryRun {
 
     /** Since no fault is ever reported, each is true just when its operand is. */
     private static final List<String> SHAPES = List.of(
-            "X", "X And Not fault", "X Or fault FOR 5", "X Or Before(fault, X)", "X And Not During(X, fault Or fault FOR 1)");
+            "X",
+            "X And Not fault",
+            "X Or fault FOR 5",
+            "X Or Before(fault, X)",
+            "X And Not During(X, fault Or fault FOR 1)");
 
     private final int signals;
     private final int warmUp;
@@ -57,14 +61,18 @@ public final class QueryRun {
 
     public static void main(String[] args) throws InterruptedException, ExecutionException {
         QueryRun run = new QueryRun(Integer.parseInt(args[0]), Integer.parseInt(args[1]), Integer.parseInt(args[2]));
-        Composition composition = EventQueries.defaults().patience(PATIENCE).addTo(Composition.builder("queries")).build();
+        Composition composition = EventQueries.defaults()
+                .patience(PATIENCE)
+                .addTo(Composition.builder("queries"))
+                .build();
         try (Engine engine = Engine.open(composition, Path.of("queries-" + args[0]))) {
             run.setUp(engine);
             run.measure(engine);
         }
         run.latencies.print(CASE);
         boolean agrees = IntStream.range(0, run.fired.length)
-                .allMatch(query -> run.cause(query, run.fired[query] - 1) < run.total && run.cause(query, run.fired[query]) >= run.total);
+                .allMatch(query -> run.cause(query, run.fired[query] - 1) < run.total
+                        && run.cause(query, run.fired[query]) >= run.total);
         System.out.println(agrees ? AGREES : "some queries fired too often or too seldom");
     }
 
@@ -72,7 +80,9 @@ public final class QueryRun {
         Catalog.of(engine).put(ROOT, new Provider("maker", ""));
         ExecutorService threads = Executors.newFixedThreadPool(SETUP_THREADS);
         try {
-            for (Future<?> done : IntStream.range(0, signals).mapToObj(signal -> threads.submit(() -> add(engine, signal))).toList()) {
+            for (Future<?> done : IntStream.range(0, signals)
+                    .mapToObj(signal -> threads.submit(() -> add(engine, signal)))
+                    .toList()) {
                 done.get();
             }
         } finally {
@@ -90,7 +100,8 @@ public final class QueryRun {
         for (int each = 0; each < QUERIES_A_SIGNAL; each++) {
             String condition = SHAPES.get(each / 2).replace("X", each % 2 == 0 ? "on" : "Not on");
             String number = Integer.toString(signal * QUERIES_A_SIGNAL + each);
-            Queries.of(engine).subscribe(ROOT, number, "SELECT h FROM " + thing + " WHEN " + condition + " WITHIN 30", number);
+            Queries.of(engine)
+                    .subscribe(ROOT, number, "SELECT h FROM " + thing + " WHEN " + condition + " WITHIN 30", number);
         }
     }
 
@@ -102,7 +113,8 @@ public final class QueryRun {
         for (int number = 0; number < total; number++) {
             timetable.await(number);
             Instant due = start.plusNanos(timetable.due(number) - timetable.start());
-            engine.submit(EventQueries.REPORTS, new Report("t" + number % signals, "on", number / signals % 2 == 0, due));
+            engine.submit(
+                    EventQueries.REPORTS, new Report("t" + number % signals, "on", number / signals % 2 == 0, due));
         }
         awaitFirings(total * QUERIES_A_SIGNAL / 2);
     }

@@ -36,13 +36,18 @@ public final class QueryWorkload {
                 method,
                 Plan.Input.NONE,
                 List.of(few, many),
-                List.of(Target.atMost(2, "p99 of a firing with 25 times the live queries", many.figure(p99), few.figure(p99))),
+                List.of(Target.atMost(
+                        2, "p99 of a firing with 25 times the live queries", many.figure(p99), few.figure(p99))),
                 List.of(Panel.of("Event queries", p99, List.of(few, many))));
     }
 
     private static Entrant entrant(String id, int signals, int warmUp, int reports) {
         String label = String.format(Locale.ROOT, "Weir, %,d queries", signals * QueryRun.QUERIES_A_SIGNAL);
-        return Entrant.of(id, label, Main.of(QueryRun.class, signals, warmUp, reports), Check.equalTo(() -> QueryRun.AGREES))
+        return Entrant.of(
+                        id,
+                        label,
+                        Main.of(QueryRun.class, signals, warmUp, reports),
+                        Check.equalTo(() -> QueryRun.AGREES))
                 .surviving("each firing");
     }
 }
