@@ -26,6 +26,7 @@
     <module>examples-emergency</module>
     <module>platform/topology</module>
     <module>platform/event-query</module>
+    <module>platform/scripts</module>
     <module>cli</module>
     <module>manual</module>
   </modules>

@@ -1,0 +1,5 @@
+/** DiSPL, the stream language of Dioptase, compiled to closures. */
+@NullMarked
+package dev.weir.scripts.displ;
+
+import org.jspecify.annotations.NullMarked;
