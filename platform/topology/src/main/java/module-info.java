@@ -3,9 +3,14 @@ module dev.weir.topology {
     requires transitive dev.weir.engine;
     requires dev.weir.csv;
     requires com.fasterxml.jackson.core;
+    requires java.measure;
     requires java.net.http;
+    requires tech.units.indriya;
 
     exports dev.weir.topology;
+
+    opens dev.weir.topology.runtime to
+            dev.weir.storage;
 
     uses dev.weir.topology.OperatorType;
     uses dev.weir.topology.SensorType;

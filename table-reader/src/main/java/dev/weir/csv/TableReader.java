@@ -52,6 +52,7 @@ public final class TableReader implements AutoCloseable {
     private final Iterator<Cells> parser;
     private final List<String> names;
     private final long headerLine;
+    private final char separator;
     private long rows;
     private int unnamed;
 
@@ -68,6 +69,7 @@ public final class TableReader implements AutoCloseable {
         csv.skipLines(found.linesAbove());
         parser = csv.iterator();
         header = found.header();
+        separator = found.dialect().separator();
         headerLine = found.linesAbove() + 1L;
         names = IntStream.range(0, parse() ? cells.width() : 0)
                 .mapToObj(this::text)
@@ -157,6 +159,20 @@ public final class TableReader implements AutoCloseable {
     /** A cell without the spaces around it. */
     public String text(int column) {
         return cell(column).toString().strip();
+    }
+
+    /** How many cells the row has, without its row name. */
+    public int width() {
+        return cells.width() - unnamed;
+    }
+
+    /** Whether the rows start with a cell that the header does not name. It is known once a row has been read. */
+    public boolean hasRowNames() {
+        return unnamed > 0;
+    }
+
+    public char separator() {
+        return separator;
     }
 
     /** The line on which the row starts, from 1. */

@@ -3,6 +3,8 @@ package dev.weir.topology;
 import dev.weir.Source;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Options;
+import dev.weir.engine.StoreLocation;
+import dev.weir.topology.runtime.PlatformBuilder;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,7 +31,7 @@ public interface Platform extends AutoCloseable {
     int MAX_STREAMS = 100_000;
 
     static Builder builder() {
-        throw new UnsupportedOperationException();
+        return new PlatformBuilder();
     }
 
     /** How a platform runs. */
@@ -54,7 +56,11 @@ public interface Platform extends AutoCloseable {
         Builder linger(Duration linger);
 
         /** Opens the store, and resumes all that was deployed in it. */
-        Platform open(Path directory);
+        Platform open(StoreLocation location);
+
+        default Platform open(Path directory) {
+            return open(StoreLocation.directory(directory));
+        }
     }
 
     /**
@@ -68,7 +74,7 @@ public interface Platform extends AutoCloseable {
      *    {"id": "light", "sensor": "simulated-light", "every": "1s", "params": {}, "history": 100},
      *    {"id": "file", "replay": "office.csv", "params": {"time": "date"}},
      *    {"id": "n", "operator": "count", "inputs": ["readings"], "state": {"count": 5}},
-     *    {"id": "lamp", "actuator": "simulated-lamp"},
+     *    {"id": "lamp", "actuator": "simulated-switch"},
      *    {"id": "hook", "webhook": "http://localhost:9000/in"},
      *    {"id": "kept", "storage": "ring", "params": {"size": 1000}}],
      *  "bindings": [{"from": "n", "to": "kept", "input": "n", "mode": "broadcast", "feedback": false}]}

@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** What is known of a stream's items. They may have further fields. */
+/** What is known of a stream's items. They may have further fields, but a node that expects one cannot be bound. */
 public record Schema(Map<String, Field> fields) {
     /** Nothing is known, or nothing is required. */
     public static final Schema ANY = new Schema(Map.of());

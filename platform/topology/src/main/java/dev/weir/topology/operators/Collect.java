@@ -1,0 +1,83 @@
+package dev.weir.topology.operators;
+
+import dev.weir.topology.Item;
+import dev.weir.topology.Operator;
+import dev.weir.topology.Parameters;
+import dev.weir.topology.Schema;
+import dev.weir.topology.State;
+import dev.weir.topology.Step;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The fold that keeps a window's items, each as a row, to send them as one list or in order. */
+final class Collect implements Windows.Fold {
+    static final Map<String, String> SORT_PARAMETERS = sortParameters();
+
+    private final String field;
+    private final @Nullable Comparator<Item> order;
+
+    private Collect(String field, @Nullable Comparator<Item> order) {
+        this.field = field;
+        this.order = order;
+    }
+
+    private static Map<String, String> sortParameters() {
+        Map<String, String> parameters = new HashMap<>(Windows.PARAMETERS);
+        parameters.put("field", "the field to sort by: numbers come first, then the rest as text");
+        parameters.put("descending", "true to start with the greatest");
+        return parameters;
+    }
+
+    static Operator list(Parameters given) {
+        return new Windows(given, new Collect("", null));
+    }
+
+    static Operator sorted(Parameters given) {
+        String field = given.text("field");
+        Comparator<Item> order = Comparator.<Item>comparingDouble(
+                        item -> item.get(field) instanceof Number number ? number.doubleValue() : Double.NaN)
+                .thenComparing(item -> item.get(field) instanceof Number ? "" : String.valueOf(item.get(field)));
+        return new Windows(given, new Collect(field, given.flag("descending") ? order.reversed() : order));
+    }
+
+    static String row(Item item) {
+        return item.millis() + item.json();
+    }
+
+    static Item item(@Nullable Object row) {
+        String text = String.valueOf(row);
+        int object = text.indexOf('{');
+        return Item.stored(Long.parseLong(text, 0, object, 10), text.substring(object));
+    }
+
+    @Override
+    public void add(State state, String pane, long serial, Item item) {
+        state.put(pane + State.sortable(serial), row(item));
+    }
+
+    @Override
+    public void close(Step step, Instant time, Map<String, @Nullable Object> header, List<Object> rows) {
+        Stream<Item> items = rows.stream().map(Collect::item);
+        if (order != null) {
+            items.sorted(order).forEachOrdered(step::send);
+            return;
+        }
+        header.put("items", items.map(Item::fields).toList());
+        step.send(Item.of(time, header));
+    }
+
+    @Override
+    public Schema expects() {
+        return order == null ? Schema.ANY : Schema.of(field, Fields.ANY);
+    }
+
+    @Override
+    public Schema output(Schema input, Schema header) {
+        return order == null ? header.with("items", Schema.Field.of(Schema.Kind.ARRAY)) : input;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.weir.topology.operators;
+
+import dev.weir.topology.Parameters;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the time in a field. It never guesses whether the day or the month comes first. */
+public final class Times {
+    private static final List<DateTimeFormatter> SPELLINGS = Stream.of("uuuu-M-d", "uuuu/M/d", "d.M.uuuu", "d MMM uuuu", "d-MMM-uuuu")
+            .map(date -> new DateTimeFormatterBuilder()
+                    .parseCaseInsensitive()
+                    .appendPattern(date + "[['T'][ ]H:mm[:ss")
+                    .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
+                    .appendPattern("][[ ]XXX][XX]]")
+                    .toFormatter(Locale.ENGLISH)
+                    .withResolverStyle(ResolverStyle.STRICT))
+            .toList();
+
+    /** In UTC, and in the spellings that need no pattern. */
+    static final Times USUAL = new Times(SPELLINGS, ZoneOffset.UTC);
+
+    /** A number below this is seconds since 1970, and any other is milliseconds. */
+    private static final double FIRST_MILLIS = 1e11;
+
+    private static final double LAST_MILLIS = 2.5e14;
+    private static final int MAX_SHOWN = 40;
+
+    private final List<DateTimeFormatter> spellings;
+    private final ZoneId zone;
+
+    private Times(List<DateTimeFormatter> spellings, ZoneId zone) {
+        this.spellings = spellings;
+        this.zone = zone;
+    }
+
+    /** By the parameters {@code timeFormat} and {@code zone}. */
+    public static Times of(Parameters given) {
+        try {
+            ZoneId zone = ZoneId.of(given.text("zone", "UTC"));
+            return new Times(
+                    given.has("timeFormat")
+                            ? List.of(DateTimeFormatter.ofPattern(given.text("timeFormat"), Locale.ENGLISH))
+                            : SPELLINGS,
+                    zone);
+        } catch (DateTimeException e) {
+            throw given.mistake("zone", "expected a zone such as \"Europe/Brussels\".");
+        } catch (IllegalArgumentException e) {
+            throw given.mistake("timeFormat", e.getMessage() + ".");
+        }
+    }
+
+    /** Throws {@link IllegalArgumentException} if it is no time. */
+    public Instant read(@Nullable Object value) {
+        if (value instanceof Number number && Math.abs(number.doubleValue()) < LAST_MILLIS) {
+            double since = number.doubleValue();
+            return Instant.ofEpochMilli(Math.round(Math.abs(since) < FIRST_MILLIS ? since * 1000 : since));
+        }
+        String text = String.valueOf(value);
+        for (DateTimeFormatter spelling : spellings) {
+            try {
+                TemporalAccessor parsed = spelling.parse(text);
+                if (parsed.isSupported(ChronoField.INSTANT_SECONDS)) {
+                    return Instant.from(parsed);
+                }
+                LocalTime time = parsed.isSupported(ChronoField.NANO_OF_DAY) ? LocalTime.from(parsed) : LocalTime.MIN;
+                return LocalDate.from(parsed).atTime(time).atZone(zone).toInstant();
+            } catch (DateTimeException otherSpelling) {
+                // The next may fit.
+            }
+        }
+        throw new IllegalArgumentException("\"" + text.substring(0, Math.min(MAX_SHOWN, text.length()))
+                + "\" is not a time such as 2015-02-04 17:51:00. A replay takes any other spelling as \"timeFormat\","
+                + " such as \"dd/MM/yyyy HH:mm\".");
+    }
+}

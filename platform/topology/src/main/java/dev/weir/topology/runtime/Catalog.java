@@ -1,0 +1,201 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.topology.ActuatorType;
+import dev.weir.topology.Item;
+import dev.weir.topology.NodeType;
+import dev.weir.topology.Operator;
+import dev.weir.topology.OperatorType;
+import dev.weir.topology.Parameters;
+import dev.weir.topology.Platform;
+import dev.weir.topology.Schema;
+import dev.weir.topology.SensorType;
+import dev.weir.topology.Step;
+import dev.weir.topology.devices.Simulated;
+import dev.weir.topology.operators.BuiltIns;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The operators, sensors and actuators that there are, and the making of a node's code from them. */
+final class Catalog {
+    static final String BEAT = "sample";
+
+    private static final int DEFAULT_RING = 1000;
+    private static final int MAX_RING = 10_000_000;
+
+    final Allowed allowed;
+    final Map<String, OperatorType> operators;
+    final Map<String, SensorType> sensors;
+    final Map<String, ActuatorType> actuators;
+
+    private final Webhooks webhooks = new Webhooks();
+
+    Catalog(Allowed allowed, List<NodeType> provided) {
+        this.allowed = allowed;
+        List<NodeType> all = new ArrayList<>(BuiltIns.all());
+        all.addAll(Simulated.all());
+        ServiceLoader.load(OperatorType.class).forEach(all::add);
+        ServiceLoader.load(SensorType.class).forEach(all::add);
+        ServiceLoader.load(ActuatorType.class).forEach(all::add);
+        all.addAll(provided);
+        operators = byName(all, OperatorType.class);
+        sensors = byName(all, SensorType.class);
+        actuators = byName(all, ActuatorType.class);
+    }
+
+    private static <T extends NodeType> Map<String, T> byName(List<NodeType> all, Class<T> kind) {
+        Map<String, T> types = new TreeMap<>();
+        all.stream().filter(kind::isInstance).forEach(type -> types.put(type.name(), kind.cast(type)));
+        return types;
+    }
+
+    /** Puts the text of a node's script file in place of its name. */
+    Parameters inlineScript(Parameters node) {
+        if (!node.has("script")) {
+            return node;
+        }
+        String name = node.text("script");
+        OperatorType language = operators.values().stream()
+                .filter(type -> type.scriptSuffix().filter(name::endsWith).isPresent())
+                .findFirst()
+                .orElseThrow(() -> node.mistake("script", "no script language has files named like \"" + name + "\"."));
+        Path file = allowed.file(node.path() + ".script", name);
+        Map<String, @Nullable Object> params = new LinkedHashMap<>(node.object("params").values());
+        try {
+            if (Files.size(file) > Platform.MAX_TOPOLOGY_CHARS) {
+                throw node.mistake("script", "the file is larger than 2 MB.");
+            }
+            params.put("code", Files.readString(file));
+        } catch (IOException e) {
+            throw node.mistake("script", "there is no readable UTF-8 file \"" + name + "\".");
+        }
+        Map<String, @Nullable Object> inlined = new LinkedHashMap<>(node.values());
+        inlined.remove("script");
+        inlined.put("operator", language.name());
+        inlined.put("params", params);
+        return new Parameters(node.path(), inlined);
+    }
+
+    Code create(NodeSpec node) {
+        String path = node.json().path() + "." + node.form().setting();
+        Parameters params = node.params();
+        return switch (node.form()) {
+            case OPERATOR -> Code.of(find(operators, node).create(node.id(), params));
+            case SENSOR -> {
+                SensorType type = find(sensors, node);
+                yield new Code(new Sampling(period(node), type.schema()), type.create(params), null, null);
+            }
+            case ACTUATOR -> {
+                ActuatorType type = find(actuators, node);
+                yield new Code(new Passing(type.expects(), false), null, type.create(params), null);
+            }
+            case WEBHOOK -> {
+                params.only(List.of());
+                URI url = allowed.uri(path, node.what(), "http", "https");
+                yield new Code(new Passing(Schema.ANY, false), null, webhooks.to(url), null);
+            }
+            case REPLAY -> new Code(new Passing(Schema.ANY, true), null, null, allowed.file(path, node.what()));
+            case STORAGE -> storage(node, params);
+        };
+    }
+
+    static Duration period(NodeSpec sensor) {
+        return sensor.json().duration("every", Duration.ofSeconds(1));
+    }
+
+    private Code storage(NodeSpec node, Parameters params) {
+        return switch (node.json().choice("storage", "ring", "store", "file")) {
+            case "ring" ->
+                Code.of(new Storing(params.only(List.of("size")).integer("size", 1, MAX_RING, DEFAULT_RING)));
+            case "store" -> {
+                params.only(List.of());
+                yield Code.of(new Storing(Long.MAX_VALUE));
+            }
+            default -> {
+                String name = params.only(List.of("path")).text("path", node.id() + ".jsonl");
+                yield new Code(new Passing(Schema.ANY, false), null, null, allowed.file(params.path() + ".path", name));
+            }
+        };
+    }
+
+    private static <T extends NodeType> T find(Map<String, T> types, NodeSpec node) {
+        String setting = node.form().setting();
+        T type = types.get(node.what());
+        if (type == null) {
+            throw node.json()
+                    .mistake(
+                            setting,
+                            "there is no " + setting + " \"" + node.what() + "\" (known: "
+                                    + String.join(", ", types.keySet()) + ").");
+        }
+        node.params().only(type.parameters().keySet());
+        return type;
+    }
+
+    private static Schema only(Map<String, Schema> inputs) {
+        return Set.copyOf(inputs.values()).size() == 1 ? inputs.values().iterator().next() : Schema.ANY;
+    }
+
+    private record Passing(Schema needs, boolean isStateless) implements Operator {
+        @Override
+        public void work(Step step, String input, Item item) {
+            step.send(item);
+        }
+
+        @Override
+        public Schema expects(String input) {
+            return needs;
+        }
+
+        @Override
+        public Schema output(Map<String, Schema> inputs) {
+            return only(inputs);
+        }
+    }
+
+    private record Storing(long capacity) implements Operator {
+        @Override
+        public void work(Step step, String input, Item item) {
+            new Ledger(step.state()).add(item, capacity);
+            step.send(item);
+        }
+
+        @Override
+        public Schema output(Map<String, Schema> inputs) {
+            return only(inputs);
+        }
+    }
+
+    /** Sets the timer whose beats the sensor's call answers. */
+    private record Sampling(Duration period, Schema schema) implements Operator {
+        @Override
+        public void init(Step step) {
+            step.every(BEAT, period);
+        }
+
+        @Override
+        public void work(Step step, String input, Item item) {
+            step.send(item);
+        }
+
+        @Override
+        public boolean isStateless() {
+            return true;
+        }
+
+        @Override
+        public Schema output(Map<String, Schema> inputs) {
+            return schema;
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.topology.Item;
+import dev.weir.topology.Parameters;
+import dev.weir.topology.Schema;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Stream;
+
+/** Reads schemas, and holds what a stream has against what a node expects. */
+final class Contracts {
+    static final Set<String> FIELD_SETTINGS = Set.of("type", "concept", "unit");
+
+    /** A field whose unit changes on an edge. */
+    record Conversion(String field, DoubleUnaryOperator convert) {
+        Item apply(Item item) {
+            return item.get(field) == null ? item : item.with(field, convert.applyAsDouble(item.number(field)));
+        }
+    }
+
+    /** What a node gets through a binding, and how it is made so. */
+    record Fit(Schema schema, List<Conversion> conversions) {}
+
+    private Contracts() {}
+
+    static Schema read(Parameters json) {
+        String[] kinds = Stream.of(Schema.Kind.values()).map(Contracts::word).toArray(String[]::new);
+        Map<String, Schema.Field> fields = new LinkedHashMap<>();
+        for (String name : json.values().keySet()) {
+            Parameters field = json.object(name).only(FIELD_SETTINGS);
+            Schema.Kind type = Schema.Kind.valueOf(field.choice("type", kinds).toUpperCase(Locale.ROOT));
+            fields.put(name, new Schema.Field(type, field.text("concept", ""), field.text("unit", "")));
+        }
+        return new Schema(fields);
+    }
+
+    /** The first schema, with the fields of the second in place of its own. */
+    static Schema overlay(Schema under, Schema over) {
+        Map<String, Schema.Field> fields = new LinkedHashMap<>(under.fields());
+        fields.putAll(over.fields());
+        return new Schema(fields);
+    }
+
+    static Fit fit(Link link, Schema has, Schema expects) {
+        if (has.fields().isEmpty()) {
+            return new Fit(has, List.of());
+        }
+        Schema arriving = has;
+        List<Conversion> conversions = new ArrayList<>();
+        for (Map.Entry<String, Schema.Field> each : expects.fields().entrySet()) {
+            String name = each.getKey();
+            Schema.Field wanted = each.getValue();
+            Schema.Field given = has.fields().get(name);
+            String expectation = "\"" + link.to() + "\" expects the field \"" + name + "\"";
+            String but = ", but \"" + link.from() + "\" has ";
+            if (given == null) {
+                throw link.mistake(expectation + but + "only " + String.join(", ", has.fields().keySet()) + ".");
+            }
+            if (!accepts(wanted.type(), given.type())) {
+                throw link.mistake(expectation + " as " + word(wanted.type()) + but + word(given.type()) + ".");
+            }
+            if (differ(wanted.concept(), given.concept())) {
+                throw link.mistake(expectation + " as " + wanted.concept() + but + given.concept() + ".");
+            }
+            if (differ(wanted.unit(), given.unit())) {
+                conversions.add(new Conversion(
+                        name,
+                        Measures.converter(given.unit(), wanted.unit())
+                                .orElseThrow(() -> link.mistake(expectation + " in " + wanted.unit() + but
+                                        + given.unit() + ", which cannot be converted to it."))));
+                arriving = arriving.with(name, new Schema.Field(Schema.Kind.NUMBER, given.concept(), wanted.unit()));
+            }
+        }
+        return new Fit(arriving, conversions);
+    }
+
+    /** Refuses an item whose fields have other types than were declared. Any may be null or missing. */
+    static void check(String stream, Schema declared, Item item) {
+        declared.fields().forEach((name, field) -> {
+            Object value = item.get(name);
+            if (value != null && !accepts(field.type(), kindOf(value))) {
+                throw new IllegalArgumentException("The stream \"" + stream + "\" declares the field \"" + name
+                        + "\" as " + word(field.type()) + ", but the item has " + word(kindOf(value)) + ".");
+            }
+        });
+    }
+
+    private static Schema.Kind kindOf(Object value) {
+        if (value instanceof Number number) {
+            return number.doubleValue() == Math.rint(number.doubleValue()) ? Schema.Kind.INTEGER : Schema.Kind.NUMBER;
+        }
+        if (value instanceof Boolean) {
+            return Schema.Kind.BOOLEAN;
+        }
+        if (value instanceof String) {
+            return Schema.Kind.STRING;
+        }
+        return value instanceof List ? Schema.Kind.ARRAY : Schema.Kind.OBJECT;
+    }
+
+    private static boolean accepts(Schema.Kind wanted, Schema.Kind given) {
+        return wanted == given
+                || wanted == Schema.Kind.ANY
+                || given == Schema.Kind.ANY
+                || (wanted == Schema.Kind.NUMBER && given == Schema.Kind.INTEGER);
+    }
+
+    private static boolean differ(String wanted, String given) {
+        return !wanted.isEmpty() && !given.isEmpty() && !wanted.equals(given);
+    }
+
+    private static String word(Schema.Kind kind) {
+        return kind.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Tx;
+
+/** A node has failed on an item. */
+final class Fault extends RuntimeException {
+    private static final int MAX_MESSAGE = 2000;
+
+    /** A fault weighs as much as this many items that went well. */
+    private static final int WEIGHT = 10;
+
+    private static final int SCORE_THAT_STOPS = 5 * WEIGHT;
+    private static final int MAX_KEPT = 10_000;
+
+    private final transient Node node;
+
+    /** Whether the item was at fault rather than the node, as with a missing field. */
+    private final boolean badItem;
+
+    Fault(Station station, Throwable cause) {
+        super(words(cause), null, false, false);
+        node = station.node;
+        badItem = cause instanceof IllegalArgumentException;
+    }
+
+    static String words(Throwable cause) {
+        String words = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
+        return words.length() > MAX_MESSAGE ? words.substring(0, MAX_MESSAGE) + "..." : words;
+    }
+
+    Node node() {
+        return node;
+    }
+
+    /** Keeps an item that entered the failed unit at this node, and stops the node that fails too often. */
+    void setAside(Tx tx, String entry, Hop hop) {
+        String error = String.valueOf(getMessage());
+        long kept = node.notes(tx).addFailure(entry, hop, error, tx.now());
+        node.problem = error;
+        node.faultScore += badItem ? 0 : WEIGHT;
+        if (node.faultScore >= SCORE_THAT_STOPS) {
+            node.stop(tx, "It was stopped after repeated faults. The last: " + error);
+        } else if (kept >= MAX_KEPT) {
+            node.stop(tx, "It was stopped with 10,000 failed items kept. The last: " + error);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.engine.Position;
+import dev.weir.topology.Item;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Reads some streams from the log, in the log's order, into one stream of the engine, exactly once by a producer's
+ * position for each. Only a window of items is in the engine at a time. The rest of a backlog stays in the log, where it
+ * costs no memory and holds up nobody else who reads the same stream.
+ */
+final class Feed extends Pump {
+    /** Where the items go. */
+    interface Mouth {
+        /** Submits a chunk whose last item has this position. The future completes when all have been processed. */
+        CompletableFuture<?> submit(Chunk chunk, Position last);
+
+        /** Whether it should be given nothing for now. */
+        default boolean isShut() {
+            return false;
+        }
+    }
+
+    private static final int WINDOW = 8192;
+    private static final int SERVING = 1024;
+
+    private final String name;
+    private final Tail tail;
+    private final Map<String, Long> cursors = new ConcurrentHashMap<>();
+    private final AtomicLong submitted = new AtomicLong();
+    private final AtomicLong processed = new AtomicLong();
+    private final List<Pump> sharers = new CopyOnWriteArrayList<>();
+    private volatile Mouth mouth;
+    private volatile boolean held;
+
+    Feed(String name, Mouth mouth, Tail tail, Threads threads) {
+        super(threads);
+        this.name = name;
+        this.mouth = mouth;
+        this.tail = tail;
+    }
+
+    /** Reads these streams from now on, each after its start or after what it was given before, and ends a hold. */
+    synchronized void open(Mouth mouth, Map<String, Long> starts, Map<String, Position> positions) {
+        this.mouth = mouth;
+        cursors.keySet().retainAll(starts.keySet());
+        starts.forEach((stream, start) -> {
+            Position known = positions.get(producer(stream));
+            cursors.merge(stream, Math.max(start, known == null ? 0 : known.number()), Math::max);
+        });
+        resume();
+    }
+
+    /** Returns once nothing more is being submitted. */
+    void hold() {
+        held = true;
+        synchronized (this) {
+            sharers.forEach(Feed::awaitMove);
+        }
+    }
+
+    private static void awaitMove(Pump pump) {
+        synchronized (pump) {
+            pump.kick();
+        }
+    }
+
+    void resume() {
+        held = false;
+        kickAll();
+    }
+
+    void kickAll() {
+        kick();
+        sharers.forEach(Pump::kick);
+    }
+
+    /** The other pumps that fill the same window. */
+    List<Pump> sharers() {
+        return sharers;
+    }
+
+    Set<String> streams() {
+        return cursors.keySet();
+    }
+
+    /** The position through which a stream has been submitted. */
+    long cursor(String stream) {
+        return cursors.getOrDefault(stream, Long.MAX_VALUE);
+    }
+
+    long submitted() {
+        return submitted.get();
+    }
+
+    long processed() {
+        return processed.get();
+    }
+
+    /** How many items may be submitted now. */
+    int room() {
+        return held || submitted() - processed() > WINDOW - SERVING || mouth.isShut() ? 0 : SERVING;
+    }
+
+    /** Counts items against the window until they have been processed. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It fails only with the engine.
+    void track(int items, CompletableFuture<?> done) {
+        submitted.addAndGet(items);
+        done.thenRun(() -> {
+            processed.addAndGet(items);
+            kickAll();
+        });
+    }
+
+    @Override
+    boolean move() {
+        int room = room();
+        if (room == 0) {
+            return false;
+        }
+        List<Logged> due = new ArrayList<>();
+        tail.followed(streams()).forEach((stream, head) -> {
+            List<Logged> read = tail.read(stream, cursor(stream), head, room);
+            due.addAll(read);
+            long next = read.isEmpty() ? head + 1 : read.get(0).chunk().first();
+            if (next > cursor(stream) + 1) {
+                System.getLogger("dev.weir.topology")
+                        .log(
+                                System.Logger.Level.ERROR,
+                                this + " fell behind the horizon, and missed the items of \"" + stream + "\" after "
+                                        + cursor(stream) + " and before " + next + ".");
+                cursors.put(stream, next - 1);
+            }
+        });
+        // Each stream gave as many as there is room for, so the first that many of all are the log's next.
+        due.sort(Comparator.comparingLong(Logged::id));
+        submitRuns(due, room);
+        return !due.isEmpty();
+    }
+
+    private void submitRuns(List<Logged> due, int room) {
+        int left = room;
+        for (int i = 0; i < due.size() && left > 0; ) {
+            Chunk start = due.get(i).chunk();
+            List<Item> run = new ArrayList<>();
+            for (; i < due.size() && left > 0 && due.get(i).chunk().stream().equals(start.stream()); i++) {
+                List<Item> items = due.get(i).chunk().slice(0, Long.MAX_VALUE, left).items();
+                run.addAll(items);
+                left -= items.size();
+            }
+            Chunk chunk = new Chunk(start.stream(), start.first(), run);
+            track(run.size(), mouth.submit(chunk, new Position(producer(chunk.stream()), chunk.last())));
+            cursors.put(chunk.stream(), chunk.last());
+        }
+    }
+
+    private String producer(String stream) {
+        return name + " < " + stream;
+    }
+
+    @Override
+    public String toString() {
+        return "The feed of " + name;
+    }
+}

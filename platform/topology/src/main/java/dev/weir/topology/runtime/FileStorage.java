@@ -1,0 +1,187 @@
+package dev.weir.topology.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.topology.Entry;
+import dev.weir.topology.Item;
+import dev.weir.topology.Parameters;
+import dev.weir.topology.Query;
+import dev.weir.topology.TopologyException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies a storage node's stream to a file of JSON Lines. Each line carries its position, so the file itself says where to
+ * resume: after a crash a torn last line is cut off, and nothing is written twice.
+ */
+final class FileStorage extends Pump {
+    private static final int AT_ONCE = 4096;
+    private static final int BLOCK = 8192;
+    private static final String START = "{\"position\":";
+    private static final Pattern LINE = Pattern.compile("\\{\"position\":(\\d{1,18}),\"time\":\"([^\"]+)\",\"item\":");
+
+    private final Node node;
+    private final Path path;
+    private final Tail tail;
+    private @Nullable FileChannel file;
+    private volatile long written = -1;
+
+    FileStorage(Node node, Tail tail, Threads threads) {
+        super(threads);
+        this.node = node;
+        this.path = Objects.requireNonNull(node.code.file());
+        this.tail = tail;
+    }
+
+    /** Refuses a file that holds anything but the node's stream as far as it has come. */
+    static void check(Station station, long head) {
+        Path path = Objects.requireNonNull(station.node.code.file());
+        Parameters params = station.spec.params();
+        if (!Files.isDirectory(Objects.requireNonNull(path.getParent()))) {
+            throw params.mistake("path", "its directory does not exist.");
+        }
+        if (Files.exists(path)) {
+            try (FileChannel file = FileChannel.open(path)) {
+                if (file.size() > 0 && (head == 0 || lastPosition(file, lineStart(file, file.size())) != head)) {
+                    throw new IOException();
+                }
+            } catch (IOException e) {
+                throw params.mistake("path", path.getFileName() + " already holds something else. Choose another file.");
+            }
+        }
+    }
+
+    boolean hasWritten(long position) {
+        return written >= position;
+    }
+
+    @Override
+    boolean move() {
+        try {
+            FileChannel open = file != null ? file : open();
+            List<Entry> entries = tail.entries(node.id, written, tail.followed(node.id), AT_ONCE);
+            if (entries.isEmpty()) {
+                return false;
+            }
+            StringBuilder lines = new StringBuilder();
+            for (Entry entry : entries) {
+                lines.append(START).append(entry.position());
+                lines.append(",\"time\":\"").append(entry.item().time());
+                lines.append("\",\"item\":").append(entry.item().json()).append("}\n");
+            }
+            for (ByteBuffer bytes = UTF_8.encode(lines.toString()); bytes.hasRemaining(); ) {
+                open.write(bytes);
+            }
+            open.force(false);
+            written = entries.get(entries.size() - 1).position();
+            node.problem = "";
+            return true;
+        } catch (IOException e) {
+            node.problem = path.getFileName() + " cannot be written: " + Fault.words(e);
+            release();
+            throw new UncheckedIOException(node.problem, e);
+        }
+    }
+
+    private FileChannel open() throws IOException {
+        FileChannel open =
+                FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        file = open;
+        long whole = lineStart(open, open.size());
+        long last = lastPosition(open, whole);
+        open.truncate(whole).position(whole);
+        written = last;
+        return open;
+    }
+
+    /** The position on the line that ends at an offset, or 0 at the start of the file. */
+    private static long lastPosition(FileChannel file, long end) throws IOException {
+        if (end == 0) {
+            return 0;
+        }
+        ByteBuffer start = ByteBuffer.allocate(BLOCK);
+        file.read(start, lineStart(file, end - 1));
+        return Long.parseLong(parse(UTF_8.decode(start.flip())).group(1));
+    }
+
+    private static Matcher parse(CharSequence line) throws IOException {
+        Matcher parts = LINE.matcher(line);
+        if (!parts.lookingAt()) {
+            throw new IOException("it holds a line that the storage did not write");
+        }
+        return parts;
+    }
+
+    /** The offset just after the last line break before an offset. */
+    private static long lineStart(FileChannel file, long before) throws IOException {
+        for (long end = before; end > 0; end -= BLOCK) {
+            long from = Math.max(0, end - BLOCK);
+            ByteBuffer block = ByteBuffer.allocate((int) (end - from));
+            file.read(block, from);
+            for (int i = block.position() - 1; i >= 0; i--) {
+                if (block.get(i) == '\n') {
+                    return from + i + 1;
+                }
+            }
+        }
+        return 0;
+    }
+
+    List<Entry> query(Query query) {
+        long through = written;
+        Deque<Entry> last = new ArrayDeque<>();
+        try (BufferedReader lines = Files.newBufferedReader(path)) {
+            for (long position = 0; position < through; ) {
+                String line = Objects.requireNonNullElse(lines.readLine(), "");
+                Matcher parts = parse(line);
+                position = Long.parseLong(parts.group(1));
+                long time = Instant.parse(parts.group(2)).toEpochMilli();
+                if (Ledger.overlaps(query, time, time)) {
+                    String json = line.substring(parts.end(), line.length() - 1);
+                    last.add(new Entry(node.id, position, Item.stored(time, json)));
+                    if (last.size() > query.count()) {
+                        last.remove();
+                    }
+                }
+            }
+        } catch (IOException | DateTimeException e) {
+            if (through > 0) {
+                throw new TopologyException(
+                        TopologyException.Reason.CONFLICT, path.getFileName() + " cannot be read: " + Fault.words(e));
+            }
+        }
+        return List.copyOf(last);
+    }
+
+    @Override
+    void release() {
+        try {
+            if (file != null) {
+                file.close();
+            }
+        } catch (IOException e) {
+            node.problem = Fault.words(e);
+        }
+        file = null;
+    }
+
+    @Override
+    public String toString() {
+        return "The storage " + node.id;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Type;
+import dev.weir.topology.Item;
+import dev.weir.topology.Json;
+import java.util.Map;
+
+/**
+ * The input of a node's program.
+ *
+ * @param port the input, or the timer's key; at a topology's entry, the stream
+ * @param slot its place among the node's waiting items if it has waited, or else 0
+ * @param key the key of a call that was made for it before it waited, or empty
+ */
+record Hop(Kind kind, String port, Item item, long slot, String key) {
+    static final Type<Hop> TYPE = Type.asText(Hop.class, Hop::text, Hop::read);
+    static final Item NOTHING = Item.stored(0, "{}");
+
+    enum Kind {
+        ITEM,
+        /** A row of a file that could not be read. The item holds the {@code error}. */
+        UNREADABLE,
+        TIMER,
+        INIT,
+        /** One of its inputs has ended. */
+        END,
+        FINISH,
+        /** What the node's copy on another server has sent. */
+        RETURNED
+    }
+
+    static Hop item(String port, Item item) {
+        return new Hop(Kind.ITEM, port, item, 0, "");
+    }
+
+    static Hop of(Kind kind, String port) {
+        return new Hop(kind, port, NOTHING, 0, "");
+    }
+
+    Hop to(Kind kind, String port) {
+        return new Hop(kind, port, item, 0, "");
+    }
+
+    Hop waiting(long slot) {
+        return new Hop(kind, port, item, slot, key);
+    }
+
+    Hop calledAs(String key) {
+        return new Hop(kind, port, item, slot, key);
+    }
+
+    /** As an item, to cross between servers. */
+    Item wrapped() {
+        return Item.stored(
+                item.millis(),
+                "{\"end\":" + (kind != Kind.ITEM) + ",\"port\":" + Json.write(port) + ",\"item\":" + item.json() + "}");
+    }
+
+    static Hop unwrapped(Item envelope) {
+        if (Boolean.TRUE.equals(envelope.get("end"))) {
+            return of(Kind.END, "");
+        }
+        if (envelope.get("port") instanceof String port && envelope.get("item") instanceof Map<?, ?> fields) {
+            return item(port, Item.stored(envelope.millis(), Json.write(fields)));
+        }
+        throw new IllegalArgumentException("The item is not one that a migrated node was sent.");
+    }
+
+    /** The port is last, since only it can hold a line break. */
+    String text() {
+        return kind.name() + "\n" + slot + "\n" + key + "\n" + item.millis() + "\n" + item.json() + "\n" + port;
+    }
+
+    static Hop read(String text) {
+        String[] parts = text.split("\n", 6);
+        Item item = Item.stored(Long.parseLong(parts[3]), parts[4]);
+        return new Hop(Kind.valueOf(parts[0]), parts[5], item, Long.parseLong(parts[1]), parts[2]);
+    }
+}

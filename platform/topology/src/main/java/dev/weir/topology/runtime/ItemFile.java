@@ -1,0 +1,77 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.topology.Item;
+import dev.weir.topology.Parameters;
+import dev.weir.topology.TopologyException;
+import dev.weir.topology.operators.Times;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A file of items, read row by row. What it throws is a {@link TopologyException} with the file's name and the line. */
+abstract class ItemFile implements AutoCloseable {
+    private static final List<String> PARAMETERS = List.of("time", "timeFormat", "zone");
+    private static final Pattern JSON_LINES = Pattern.compile("(?i).*\\.(jsonl|ndjson|json)");
+
+    final String name;
+    final String timeField;
+    private final Times times;
+
+    ItemFile(NodeSpec spec) {
+        Parameters params = spec.params().only(PARAMETERS);
+        name = spec.what();
+        timeField = params.text("time", "");
+        times = Times.of(params);
+    }
+
+    static ItemFile open(Path file, NodeSpec spec) {
+        if (!Files.isRegularFile(file)) {
+            throw spec.json().mistake("replay", "there is no file \"" + spec.what() + "\".");
+        }
+        try {
+            return JSON_LINES.matcher(spec.what()).matches() ? new JsonLinesFile(file, spec) : new CsvFile(file, spec);
+        } catch (IOException e) {
+            throw spec.json().mistake("replay", "\"" + spec.what() + "\" cannot be opened for reading.");
+        }
+    }
+
+    /** Moves to the next row that is not blank. If it throws, the rest of the file cannot be read. */
+    abstract boolean next();
+
+    /** The row's fields. If it throws {@link IllegalArgumentException}, only this row is bad. */
+    abstract Map<String, @Nullable Object> fields();
+
+    abstract long line();
+
+    /** Of all rows so far. */
+    abstract long checksum();
+
+    @Override
+    public abstract void close();
+
+    /** The row as an item, with its time in one spelling whatever the file's. If it throws, only this row is bad. */
+    final Item item() {
+        try {
+            Item item = Item.of(Instant.now(), fields());
+            if (timeField.isEmpty()) {
+                return item;
+            }
+            if (item.get(timeField) == null) {
+                throw new IllegalArgumentException("it has no \"" + timeField + "\".");
+            }
+            Instant time = times.read(item.get(timeField));
+            return item.with(timeField, time.toString()).at(time);
+        } catch (IllegalArgumentException e) {
+            throw mistake(String.valueOf(e.getMessage()));
+        }
+    }
+
+    final TopologyException mistake(String problem) {
+        return new TopologyException(name + ", line " + line() + ": " + problem);
+    }
+}

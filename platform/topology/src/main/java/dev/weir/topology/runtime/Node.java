@@ -1,0 +1,66 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Program;
+import dev.weir.Tx;
+import dev.weir.View;
+import org.jspecify.annotations.Nullable;
+
+/** A node for as long as it lives, through every rewiring: its code, its handles, and what is known of it in memory. */
+final class Node {
+    /** A topology is given nothing more while this many items wait at one of its nodes. */
+    static final int MAX_WAITING = 100_000;
+
+    final String id;
+    final Code code;
+    final Program<Hop> program;
+    final Rows state;
+    final Rows notes;
+
+    /** Copies of its notes, so that a hop reads no row. */
+    volatile boolean started;
+
+    volatile @Nullable String stopped;
+    volatile long waiting;
+
+    /** Whether new items must queue behind some that have waited. */
+    volatile boolean queued;
+
+    /** It is about to be removed, and must give up its pending work. */
+    volatile boolean leaving;
+
+    volatile String problem = "";
+
+    /** Only the core's thread uses these. */
+    long received;
+
+    long sent;
+    int faultScore;
+
+    Node(String id, String serial, Code code) {
+        this.id = id;
+        this.code = code;
+        String name = id + "#" + serial;
+        program = Program.of(name, Hop.TYPE);
+        state = new Rows(name + "/state");
+        notes = new Rows(name + "/notes");
+    }
+
+    Notes notes(View view) {
+        return new Notes(notes.in(view));
+    }
+
+    void load(View view) {
+        Notes stored = notes(view);
+        started = stored.has(Notes.STARTED);
+        stopped = stored.stopped();
+        waiting = stored.waiting();
+        queued = waiting > 0;
+    }
+
+    void stop(Tx tx, @Nullable String reason) {
+        notes(tx).stopped(reason);
+        stopped = reason;
+        faultScore = 0;
+        problem = "";
+    }
+}

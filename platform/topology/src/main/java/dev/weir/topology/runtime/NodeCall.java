@@ -1,0 +1,110 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Call;
+import dev.weir.topology.ActuatorType;
+import dev.weir.topology.Item;
+import dev.weir.topology.SensorType;
+import dev.weir.topology.Step;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** What a sensor, a consumer or a heavy node does on a worker. It throws only to be tried again. */
+final class NodeCall {
+    /** What the node's program is to do next. */
+    sealed interface Result {}
+
+    record Done(List<Hop> sent) implements Result {}
+
+    record Failed(Throwable cause) implements Result {}
+
+    /**
+     * The item must wait.
+     *
+     * @param outage why the node must stop, or null
+     */
+    record Postponed(String key, @Nullable String outage) implements Result {}
+
+    /** There was nothing for a worker to do. */
+    record ForTheCore() implements Result {}
+
+    private static final int ATTEMPTS_THAT_TIME_OUT = 3;
+    private static final Duration STALE_BEAT = Duration.ofSeconds(1);
+
+    private final Station station;
+    private final Node node;
+
+    NodeCall(Station station) {
+        this.station = station;
+        node = station.node;
+    }
+
+    Result make(Call call, Hop hop) throws IOException, InterruptedException {
+        station.circuit.site.awaitLoaded();
+        SensorType.Sensor sensor = node.code.sensor();
+        if (hop.kind() != (sensor == null ? Hop.Kind.ITEM : Hop.Kind.TIMER) || station.isAway()) {
+            return new ForTheCore();
+        }
+        if (sensor != null) {
+            return skipsBeat(call) ? new ForTheCore() : attempt(call, step -> read(sensor, step));
+        }
+        String key = hop.key().isEmpty() ? call.key() : hop.key();
+        if (station.mustWait(hop)) {
+            return new Postponed(key, null);
+        }
+        ActuatorType.Actuator actuator = node.code.actuator();
+        return actuator != null
+                ? act(call, actuator, key, hop.item())
+                : attempt(call, step -> node.code.operator().work(step, hop.port(), hop.item()));
+    }
+
+    /** A sensor that is slower than its beats misses some, and builds no backlog. */
+    private boolean skipsBeat(Call call) {
+        Instant stale = call.eventTime().plus(Catalog.period(station.spec)).plus(STALE_BEAT);
+        return station.off || station.isHalted() || Instant.now().isAfter(stale);
+    }
+
+    private static void read(SensorType.Sensor sensor, Step step) throws Exception {
+        Instant now = step.now();
+        step.send(Item.of(now, sensor.read(now)));
+    }
+
+    private interface Work {
+        void run(Step step) throws Exception;
+    }
+
+    private Result attempt(Call call, Work work) throws InterruptedException {
+        if (call.attempt() > ATTEMPTS_THAT_TIME_OUT) {
+            return new Failed(new TimeoutException("It did not answer in time."));
+        }
+        DetachedStep step = new DetachedStep(station, null);
+        try {
+            work.run(step);
+            return new Done(step.sent);
+        } catch (InterruptedException e) {
+            throw e;
+        } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
+            return new Failed(e);
+        }
+    }
+
+    private Result act(Call call, ActuatorType.Actuator actuator, String key, Item item)
+            throws IOException, InterruptedException {
+        if (call.attempt() > station.spec.attempts()) {
+            return new Postponed(key, "It was stopped after " + station.spec.attempts() + " attempts. " + node.problem);
+        }
+        try {
+            actuator.act(key, item);
+            node.problem = "";
+            return new Done(List.of());
+        } catch (IOException | InterruptedException outage) {
+            node.problem = "It cannot be reached: " + Fault.words(outage);
+            throw outage;
+        } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
+            return new Failed(e);
+        }
+    }
+}

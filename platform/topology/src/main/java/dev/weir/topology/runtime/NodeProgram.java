@@ -1,0 +1,200 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Program;
+import dev.weir.ProgramBuilder;
+import dev.weir.Tx;
+import dev.weir.topology.Operator;
+import dev.weir.topology.Step;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a node's program does on the core with each kind of hop. */
+final class NodeProgram {
+    private final Station station;
+    private final Node node;
+    private final Operator operator;
+    private final Site site;
+
+    NodeProgram(Station station) {
+        this.station = station;
+        node = station.node;
+        operator = node.code.operator();
+        site = station.circuit.site;
+    }
+
+    void declare(ProgramBuilder<Hop> program) {
+        program.stands().emits(StreamLog.CHUNKS).schedules(node.program);
+        List<Route.Edge> edges =
+                station.routes.values().stream().flatMap(Route::edges).toList();
+        program.triggers(edges.stream()
+                .filter(edge -> edge.loop() == null)
+                .map(edge -> edge.to().node.program)
+                .distinct()
+                .toArray(Program<?>[]::new));
+        if (edges.stream().anyMatch(edge -> edge.loop() != null)) {
+            program.emits(station.circuit.ports.loop);
+        }
+        if (!station.spec.calls()) {
+            program.runs((tx, hop) -> run(tx, hop, null));
+            return;
+        }
+        NodeCall call = new NodeCall(station);
+        (station.spec.heavy() ? program.computes(call::make) : program.calls(call::make)).then(this::run);
+    }
+
+    private void run(Tx tx, Hop hop, NodeCall.@Nullable Result called) {
+        site.loadOnce(tx);
+        Fault earlier = site.faults.recall(tx, station.unit.name);
+        if (earlier != null) {
+            earlier.setAside(tx, node.id, hop);
+            return;
+        }
+        try {
+            NodeStep step = new NodeStep(station, tx);
+            if (!node.started) {
+                start(step);
+            }
+            if (called == null) {
+                take(step, hop);
+            } else {
+                conclude(step, hop, called);
+            }
+        } catch (Fault fault) {
+            throw site.faults.remember(tx, station.unit.name, fault);
+        } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
+            throw site.faults.remember(tx, station.unit.name, new Fault(station, e));
+        }
+    }
+
+    private void start(NodeStep step) throws Exception {
+        Notes notes = node.notes(step.tx());
+        if (!notes.has(Notes.STARTED)) {
+            notes.add(Notes.STARTED, 1);
+            init(station, step);
+        }
+    }
+
+    static void init(Station station, Step step) throws Exception {
+        Operator operator = station.node.code.operator();
+        if (!station.spec.heavy()) {
+            operator.init(step);
+        }
+        if (station.spec.json().has("state")) {
+            operator.restore(step.state(), station.spec.json().object("state").values());
+        }
+    }
+
+    private void take(NodeStep step, Hop hop) throws Exception {
+        switch (hop.kind()) {
+            case ITEM, END -> {
+                if (station.mustWait(hop)) {
+                    keep(step.tx(), hop);
+                } else if (hop.kind() == Hop.Kind.END) {
+                    endInput(step);
+                } else {
+                    work(step, hop);
+                }
+            }
+            case TIMER -> fire(step, hop);
+            case FINISH -> finish(step);
+            case RETURNED -> passOn(step, Hop.unwrapped(hop.item()));
+            case UNREADABLE ->
+                new Fault(station, new IllegalArgumentException(String.valueOf(hop.item().get("error"))))
+                        .setAside(step.tx(), node.id, hop);
+            case INIT -> {}
+        }
+    }
+
+    private void work(NodeStep step, Hop hop) throws Exception {
+        if (station.isAway()) {
+            forward(step.tx(), hop);
+        } else {
+            operator.work(step, hop.port(), hop.item());
+        }
+        succeeded();
+    }
+
+    private void succeeded() {
+        node.received++;
+        if (node.faultScore > 0) {
+            node.faultScore--;
+        }
+    }
+
+    private void conclude(NodeStep step, Hop hop, NodeCall.Result called) throws Exception {
+        if (called instanceof NodeCall.Done done) {
+            done.sent().forEach(each -> step.send(each.port(), each.item()));
+            succeeded();
+        } else if (called instanceof NodeCall.Failed failed) {
+            new Fault(station, failed.cause()).setAside(step.tx(), node.id, hop);
+        } else if (called instanceof NodeCall.Postponed postponed) {
+            if (postponed.outage() != null) {
+                node.stop(step.tx(), postponed.outage());
+            }
+            keep(step.tx(), hop.calledAs(postponed.key()));
+        } else {
+            take(step, hop);
+        }
+    }
+
+    private void keep(Tx tx, Hop hop) {
+        node.waiting = node.notes(tx).addWaiting(hop);
+        node.queued = true;
+        if (!station.isHalted()) {
+            station.circuit.ports.whenQueued.run();
+        }
+    }
+
+    private void fire(NodeStep step, Hop hop) throws Exception {
+        Notes notes = node.notes(step.tx());
+        Notes.Timer timer = notes.timer(hop.port());
+        if (timer == null || timer.due() > step.now().toEpochMilli()) {
+            return; // It was cancelled or set again after it fell due.
+        }
+        if (station.isAway()) {
+            step.cancel(hop.port());
+        } else if (timer.period() > 0) {
+            if (!station.mustWait(hop) && !station.circuit.isFull()) {
+                operator.timer(step, hop.port());
+            }
+        } else if (station.mustWait(hop)) {
+            keep(step.tx(), hop);
+        } else {
+            notes.timer(hop.port(), null);
+            operator.timer(step, hop.port());
+        }
+    }
+
+    private void endInput(NodeStep step) throws Exception {
+        if (node.notes(step.tx()).add(Notes.ENDED_INPUTS, 1) >= station.finiteInputs()) {
+            finish(step);
+            if (!station.isAway()) {
+                step.end();
+            }
+        }
+    }
+
+    private void finish(NodeStep step) throws Exception {
+        if (node.notes(step.tx()).add(Notes.FINISHED, 1) > 1) {
+            return;
+        }
+        if (station.isAway()) {
+            forward(step.tx(), Hop.of(Hop.Kind.END, ""));
+        } else if (!station.spec.heavy()) {
+            operator.finish(step);
+        }
+    }
+
+    private void forward(Tx tx, Hop hop) {
+        site.log.append(tx, Objects.requireNonNull(station.move).migration().inbound(), List.of(hop.wrapped()));
+    }
+
+    private static void passOn(NodeStep step, Hop returned) {
+        if (returned.kind() == Hop.Kind.END) {
+            step.end();
+        } else {
+            step.send(returned.port(), returned.item());
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Order;
+import dev.weir.topology.NodeInfo;
+import dev.weir.topology.Parameters;
+import dev.weir.topology.Schema;
+import dev.weir.topology.TopologyException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node as it was declared.
+ *
+ * @param what the value of the setting that gives its form: an operator's name, a file, a URL
+ * @param unit the name of its unit, or empty
+ * @param history how many of its outputs it keeps
+ */
+record NodeSpec(
+        String id,
+        Form form,
+        String what,
+        Parameters json,
+        String unit,
+        @Nullable Order order,
+        boolean optional,
+        int priority,
+        boolean heavy,
+        int workers,
+        int attempts,
+        int history,
+        Schema schema,
+        Schema expects) {
+    /** The settings that can change while a node keeps its state. */
+    private static final Set<String> KNOBS = Set.of(
+            "unit", "order", "optional", "priority", "heavy", "workers", "attempts", "history", "schema", "expects",
+            "description");
+
+    static final Set<String> SETTINGS = Stream.of(
+                    KNOBS.stream(),
+                    Stream.of(Form.values()).map(Form::setting),
+                    Stream.of("id", "params", "inputs", "state", "every", "script"))
+            .flatMap(names -> names)
+            .collect(Collectors.toUnmodifiableSet());
+
+    private static final int DEFAULT_HISTORY = 1000;
+    private static final int MAX_HISTORY = 1_000_000;
+    private static final int DEFAULT_WORKERS = 16;
+    private static final int MAX_WORKERS = 1000;
+    private static final int DEFAULT_ATTEMPTS = 60;
+
+    static NodeSpec read(Parameters json) {
+        json.only(SETTINGS);
+        String id = Names.id(json, "id");
+        List<Form> forms =
+                Stream.of(Form.values()).filter(form -> json.has(form.setting())).toList();
+        if (forms.size() != 1) {
+            throw new TopologyException(json.path()
+                    + ": a node needs exactly one of sensor, replay, operator, script, actuator, webhook and storage.");
+        }
+        Form form = forms.get(0);
+        refuseUnless(form == Form.OPERATOR, json, "an operator", "heavy", "state");
+        refuseUnless(form.kind == NodeInfo.Kind.PRODUCER, json, "a sensor or a replay", "every");
+        refuseUnless(form.kind == NodeInfo.Kind.CONSUMER, json, "an actuator or a webhook", "attempts");
+        refuseUnless(json.flag("optional"), json, "an optional node", "priority");
+        refuseUnless(form != Form.SENSOR, json, "a node that is no sensor", "unit", "optional");
+        json.object("state");
+        return new NodeSpec(
+                id,
+                form,
+                json.text(form.setting()),
+                json,
+                json.has("unit") ? Names.id(json, "unit") : "",
+                json.has("order")
+                        ? Order.valueOf(json.choice("order", "batch", "key", "none").toUpperCase(Locale.ROOT))
+                        : null,
+                json.flag("optional"),
+                json.integer("priority", -1_000_000, 1_000_000, 0),
+                json.flag("heavy"),
+                json.integer("workers", 1, MAX_WORKERS, DEFAULT_WORKERS),
+                json.integer("attempts", 1, Integer.MAX_VALUE, DEFAULT_ATTEMPTS),
+                json.values().get("history") instanceof Boolean kept
+                        ? (kept ? DEFAULT_HISTORY : 0)
+                        : json.integer("history", 0, MAX_HISTORY, 0),
+                Contracts.read(json.object("schema")),
+                Contracts.read(json.object("expects")));
+    }
+
+    private static void refuseUnless(boolean fits, Parameters json, String owner, String... settings) {
+        for (String setting : settings) {
+            if (!fits && json.has(setting)) {
+                throw json.mistake(setting, "only " + owner + " has this setting.");
+            }
+        }
+    }
+
+    Parameters params() {
+        return json.object("params");
+    }
+
+    /** Whether it runs on a worker, and so starts a unit. */
+    boolean calls() {
+        return heavy || form == Form.SENSOR || form.kind == NodeInfo.Kind.CONSUMER;
+    }
+
+    /** Its JSON without its inputs, which the topology holds as bindings. */
+    Map<String, @Nullable Object> definition() {
+        Map<String, @Nullable Object> definition = new LinkedHashMap<>(json.values());
+        definition.remove("inputs");
+        return definition;
+    }
+
+    /** Whether the other is this node still, with at most other knobs. */
+    boolean isSameNode(NodeSpec other) {
+        return essence().equals(other.essence());
+    }
+
+    private Map<String, @Nullable Object> essence() {
+        Map<String, @Nullable Object> essence = definition();
+        essence.keySet().removeAll(KNOBS);
+        return essence;
+    }
+}

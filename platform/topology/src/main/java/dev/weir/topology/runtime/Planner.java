@@ -1,0 +1,148 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.topology.Operator;
+import dev.weir.topology.Schema;
+import java.net.URI;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Makes the next plan from what is to be deployed. It touches nothing that runs, so a refusal leaves no trace. */
+final class Planner {
+    private final Site site;
+    private final Plan before;
+    private final Plan plan = new Plan();
+    private final List<Node> made = new ArrayList<>();
+
+    private Planner(Site site, Plan before) {
+        this.site = site;
+        this.before = before;
+    }
+
+    static Plan plan(Site site, Plan before, List<Deployed> topologies) {
+        Planner planner = new Planner(site, before);
+        try {
+            planner.wire(topologies);
+            return planner.plan;
+        } catch (RuntimeException e) {
+            planner.made.forEach(node -> node.code.operator().close());
+            throw e;
+        }
+    }
+
+    private void wire(List<Deployed> topologies) {
+        List<NodeOrder.Placed> nodes = NodeOrder.of(topologies);
+        for (Deployed topology : topologies) {
+            Circuit old = before.circuits.get(topology.id());
+            Ports ports = old != null && old.ports.fits(topology) ? old.ports : new Ports(topology);
+            plan.circuits.put(topology.id(), new Circuit(site, topology, ports));
+            plan.schemas.putAll(topology.spec().streams());
+        }
+        nodes.forEach(this::place);
+        for (Station station : plan.stations.values()) {
+            station.links.forEach(link -> connect(station, link));
+        }
+    }
+
+    private void place(NodeOrder.Placed placed) {
+        NodeSpec spec = placed.spec();
+        Circuit circuit = Objects.requireNonNull(plan.circuits.get(placed.topology().id()));
+        Node node = nodeFor(circuit, spec);
+        Operator operator = node.code.operator();
+        if (spec.heavy() && !operator.isStateless()) {
+            throw spec.json().mistake("heavy", "only a node without state or timers can be heavy.");
+        }
+        Station station = new Station(node, spec, circuit, named(placed.links(), operator.inputs()));
+        Map<String, Schema> inputs = new LinkedHashMap<>();
+        for (Link link : station.links) {
+            Schema arriving = link.binding().feedback() ? Schema.ANY : fit(station, link).schema();
+            inputs.merge(link.binding().input(), arriving, (one, other) -> one.equals(other) ? one : Schema.ANY);
+        }
+        station.schema = Contracts.overlay(operator.output(inputs), spec.schema());
+        plan.schemas.put(node.id, station.schema);
+        plan.stations.put(node.id, station);
+        circuit.add(station);
+    }
+
+    private Node nodeFor(Circuit circuit, NodeSpec spec) {
+        String serial = Objects.requireNonNull(circuit.deployed.serials().get(spec.id()));
+        Station old = before.stations.get(spec.id());
+        if (old != null && serial.equals(old.circuit.deployed.serials().get(spec.id()))) {
+            return old.node;
+        }
+        Node node = new Node(spec.id(), serial, site.catalog.create(spec));
+        made.add(node);
+        return node;
+    }
+
+    /** Gives each binding its input: the one it names, or that of its stream's name, or the next fixed one that is free. */
+    private static List<Link> named(List<Link> links, List<String> fixed) {
+        Deque<String> free = new ArrayDeque<>(fixed);
+        links.forEach(link -> free.remove(ownName(link)));
+        List<Link> named = new ArrayList<>();
+        for (Link link : links) {
+            String input = ownName(link);
+            if (!fixed.isEmpty() && !fixed.contains(input)) {
+                if (!link.binding().input().isEmpty() || (free.isEmpty() && fixed.size() > 1)) {
+                    throw link.mistake("the inputs of \"" + link.to() + "\" are " + String.join(" and ", fixed)
+                            + ". Name one of them as \"input\".");
+                }
+                input = free.isEmpty() ? fixed.get(0) : free.remove();
+            }
+            named.add(link.named(input));
+        }
+        return named;
+    }
+
+    private static String ownName(Link link) {
+        if (!link.binding().input().isEmpty()) {
+            return link.binding().input();
+        }
+        String stream = link.from();
+        return Names.isRemote(stream) ? stream.substring(stream.indexOf('/', stream.indexOf("//") + 2) + 1) : stream;
+    }
+
+    private Contracts.Fit fit(Station to, Link link) {
+        Schema has = to.circuit
+                .deployed
+                .spec()
+                .streams()
+                .getOrDefault(link.from(), plan.schemas.getOrDefault(link.from(), Schema.ANY));
+        Schema own = to.node.code.operator().expects(link.binding().input());
+        return Contracts.fit(link, has, Contracts.overlay(own, to.spec.expects()));
+    }
+
+    private void connect(Station to, Link link) {
+        Circuit circuit = to.circuit;
+        String stream = link.from();
+        String input = link.binding().input();
+        if (Names.isRemote(stream)) {
+            URI uri = site.catalog.allowed.uri(link.path(), stream, "weir", "dioptase");
+            if (uri.getPath().length() < 2) {
+                throw link.mistake("the URI names no stream. Write weir://host:port/name.");
+            }
+        }
+        Station from = plan.stations.get(Names.owner(stream));
+        Route route;
+        String loop = null;
+        if (from != null && from.circuit == circuit && from.spec.form() != Form.SENSOR) {
+            route = from.route(stream);
+            if (link.binding().feedback()) {
+                loop = "\t" + stream + "\t" + link.to() + "\t" + input;
+                circuit.entrance(loop).broadcast.add(new Route.Edge(to, input, List.of(), null));
+            }
+        } else {
+            route = circuit.entrance(stream);
+            route.declared = circuit.deployed.spec().streams().getOrDefault(stream, Schema.ANY);
+            if (from != null) {
+                from.route(stream).shared = true;
+            }
+        }
+        (link.binding().roundRobin() ? route.inTurn : route.broadcast)
+                .add(new Route.Edge(to, input, fit(to, link).conversions(), loop));
+    }
+}

@@ -1,0 +1,112 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Composition;
+import dev.weir.Program;
+import dev.weir.Reply;
+import dev.weir.Source;
+import dev.weir.Table;
+import dev.weir.Tx;
+import dev.weir.Type;
+import dev.weir.engine.Batch;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Outcome;
+import dev.weir.topology.Item;
+import dev.weir.topology.Publication;
+import dev.weir.topology.Receipt;
+import dev.weir.topology.TopologyException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Input from outside: one composite for each publication, which drops what repeats and appends the rest. */
+final class Publishing {
+    record Key(String stream, String producer) {}
+
+    record Answer(int added, long position) {}
+
+    /** The chunk's positions are its producer's. */
+    private record Offer(String producer, Chunk chunk) {
+        static final Type<Offer> TYPE =
+                Type.asText(Offer.class, offer -> offer.producer + "\n" + offer.chunk.text(), Offer::read);
+
+        static Offer read(String text) {
+            int end = text.indexOf('\n');
+            return new Offer(text.substring(0, end), Chunk.read(text.substring(end + 1)));
+        }
+    }
+
+    private static final Source<Offer> OFFERS = Source.of("weir/publications", Offer.TYPE);
+    private static final Program<Offer> PUBLISH = Program.of("weir/publish", Offer.TYPE);
+    private static final Reply<Answer> ANSWER = Reply.of("weir/receipt", Answer.class);
+    private static final Table<Key, Long> POSITIONS = Table.of("weir/producers", Key.class, Long.class);
+
+    private Publishing() {}
+
+    static void declare(Composition.Builder composition, StreamLog log) {
+        composition
+                .tables(POSITIONS, StreamLog.HEADS, StreamLog.MARKS)
+                .stream(OFFERS, PUBLISH)
+                .program(
+                        PUBLISH,
+                        p -> p.emits(StreamLog.CHUNKS)
+                                .replies(ANSWER)
+                                .stands()
+                                .runs((tx, offer) -> tx.reply(ANSWER, take(tx, offer, log))))
+                .unit(PUBLISH.name(), u -> u.programs(PUBLISH));
+    }
+
+    private static Answer take(Tx tx, Offer offer, StreamLog log) {
+        Chunk chunk = offer.chunk();
+        List<Item> fresh = chunk.items();
+        if (!offer.producer().isEmpty()) {
+            Key key = new Key(chunk.stream(), offer.producer());
+            long reached = tx.get(POSITIONS, key).orElse(chunk.first() - 1);
+            int repeats = (int) Math.min(fresh.size(), Math.max(0, reached - chunk.first() + 1));
+            fresh = fresh.subList(repeats, fresh.size());
+            tx.put(POSITIONS, key, Math.max(reached, chunk.last()));
+        }
+        if (fresh.isEmpty()) {
+            return new Answer(0, StreamLog.position(tx, chunk.stream()));
+        }
+        return new Answer(fresh.size(), log.append(tx, chunk.stream(), fresh));
+    }
+
+    static long position(Engine engine, String stream, String producer) {
+        return engine.read(view -> view.get(POSITIONS, new Key(stream, producer)).orElse(0L));
+    }
+
+    static CompletableFuture<Receipt> submit(Engine engine, Publication publication) {
+        List<Item> items = publication.items();
+        if (items.stream().mapToLong(item -> item.json().length()).sum() > Publication.MAX_BYTES) {
+            throw tooLarge();
+        }
+        String producer = publication.producer();
+        if (!producer.isEmpty() && publication.last() < 0) {
+            throw new TopologyException("A producer's position cannot be negative.");
+        }
+        Chunk chunk = new Chunk(publication.stream(), publication.last() - items.size() + 1, items);
+        Batch<Offer> batch = Batch.of(new Offer(producer.isEmpty() ? "" : Names.label("A producer", producer), chunk));
+        if (!publication.idempotencyKey().isEmpty()) {
+            batch = batch.idempotencyKey(
+                    publication.stream() + "\n" + Names.label("An idempotency key", publication.idempotencyKey()));
+        }
+        try {
+            return engine.trySubmit(OFFERS, batch)
+                    .orElseThrow(() -> new TopologyException(
+                            TopologyException.Reason.FULL, "Too much input is waiting to be stored. Try again soon."))
+                    .outcome()
+                    .thenApply(Publishing::receipt);
+        } catch (IllegalArgumentException e) {
+            throw tooLarge();
+        }
+    }
+
+    private static TopologyException tooLarge() {
+        return new TopologyException("The items take more than 4 MB as JSON. Publish fewer at a time.");
+    }
+
+    private static Receipt receipt(Outcome outcome) {
+        Answer answer = outcome.reply(ANSWER)
+                .orElseThrow(() -> new TopologyException(outcome.reason().orElse("The items were not stored.")));
+        return new Receipt(answer.added(), answer.position());
+    }
+}

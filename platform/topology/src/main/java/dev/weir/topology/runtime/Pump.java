@@ -1,0 +1,63 @@
+package dev.weir.topology.runtime;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Moves something along in the background, on one thread at a time, and holds none while there is nothing to move. */
+abstract class Pump {
+    private static final System.Logger LOG = System.getLogger("dev.weir.topology");
+    private static final Duration AFTER_FAULT = Duration.ofSeconds(1);
+
+    final Threads threads;
+    private final AtomicInteger kicks = new AtomicInteger();
+    private volatile boolean closed;
+
+    Pump(Threads threads) {
+        this.threads = threads;
+    }
+
+    /** Moves a little, under this object's lock, and says whether there may be more. */
+    abstract boolean move();
+
+    /** There may be something to move. It does not block. */
+    final void kick() {
+        if (kicks.getAndIncrement() == 0) {
+            threads.blocking.execute(this::run);
+        }
+    }
+
+    private void run() {
+        for (int seen = kicks.get(); ; seen = kicks.get()) {
+            if (!tryMove() && kicks.compareAndSet(seen, 0)) {
+                return;
+            }
+        }
+    }
+
+    private synchronized boolean tryMove() {
+        try {
+            return !closed && move();
+        } catch (RuntimeException e) {
+            if (!closed) {
+                LOG.log(System.Logger.Level.WARNING, this + " will try again: " + e.getMessage());
+                threads.later(AFTER_FAULT, this::kick);
+            }
+            return false;
+        }
+    }
+
+    /** Makes no further move. One may still be under way. */
+    final void shut() {
+        closed = true;
+    }
+
+    /** Shuts it, waits for the move under way, and lets go of what it holds. */
+    final void close() {
+        shut();
+        synchronized (this) {
+            release();
+        }
+    }
+
+    void release() {}
+}

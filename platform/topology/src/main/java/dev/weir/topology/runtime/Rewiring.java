@@ -1,0 +1,165 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Composition;
+import dev.weir.WeirException;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Outcome;
+import dev.weir.engine.Submission;
+import dev.weir.topology.NodeInfo;
+import dev.weir.topology.State;
+import dev.weir.topology.TopologyException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes one topology while all run. The new plan is made and tried first; then the topology is brought to rest, its
+ * leaving nodes finish, and the engine evolves, which stores what is deployed in the same commit.
+ */
+final class Rewiring {
+    private static final Duration EVOLVE_TIMEOUT = Duration.ofSeconds(15);
+
+    private final Site site;
+    private final Tail tail;
+    private final Pumps pumps;
+    private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
+
+    Rewiring(Site site, Tail tail, Pumps pumps) {
+        this.site = site;
+        this.tail = tail;
+        this.pumps = pumps;
+    }
+
+    void watch(Runnable watcher) {
+        watchers.add(watcher);
+    }
+
+    /** Deploys what a function makes of a topology's declaration, which is empty if there is none. */
+    void redeclare(String topology, UnaryOperator<TopologySpec> edit) {
+        change(topology, old -> old.with(edit.apply(old.spec())));
+    }
+
+    /** The same with all that is stored of it. A topology with no node left is removed. */
+    void change(String topology, UnaryOperator<Deployed> edit) {
+        if (apply(topology, edit)) {
+            watchers.forEach(Runnable::run);
+        }
+    }
+
+    private synchronized boolean apply(String topology, UnaryOperator<Deployed> edit) {
+        Plan before = site.plan;
+        Circuit running = before.circuits.get(topology);
+        Deployed old = running == null ? Deployed.fresh(TopologySpec.empty(topology)) : running.deployed;
+        Deployed next = edit.apply(old).started(tail::head);
+        if (next.toJson().equals(old.toJson())) {
+            return false;
+        }
+        List<Deployed> all = new ArrayList<>(before.deployed());
+        all.removeIf(each -> each.id().equals(topology));
+        if (!next.spec().nodes().isEmpty()) {
+            all.add(next);
+        }
+        Plan plan = Planner.plan(site, before, all);
+        try {
+            plan.notIn(before).forEach(station -> rehearse(plan, station));
+            swap(running, plan, plan.compose(site, before));
+        } catch (RuntimeException e) {
+            close(plan.notIn(before));
+            throw e;
+        }
+        start(before, plan);
+        close(before.notIn(plan));
+        return true;
+    }
+
+    private void rehearse(Plan plan, Station station) {
+        Path file = station.node.code.file();
+        String path = station.spec.json().path();
+        if (file != null && station.spec.form() == Form.STORAGE) {
+            if (plan.stations.values().stream().anyMatch(other -> other != station && file.equals(other.node.code.file()))) {
+                throw station.spec.params().mistake("path", "another node uses this file.");
+            }
+            FileStorage.check(station, tail.head(station.node.id));
+        }
+        try {
+            if (station.spec.form() == Form.REPLAY) {
+                Replay.open(station).close();
+            } else if (station.guest == null) {
+                NodeProgram.init(station, new DetachedStep(station, State.inMemory()));
+            }
+        } catch (Exception | StackOverflowError e) {
+            String words = Fault.words(e);
+            throw new TopologyException(words.startsWith(path) ? words : path + ": " + words);
+        }
+    }
+
+    private void swap(@Nullable Circuit running, Plan plan, Composition composition) {
+        List<Station> leaving = site.plan.notIn(plan);
+        site.coming = plan;
+        plan.switchNodes(site.listeners.streams());
+        try {
+            if (running != null) {
+                rest(running, plan, leaving);
+            }
+            site.engine().evolve(composition, EVOLVE_TIMEOUT);
+            site.plan = plan;
+        } catch (RuntimeException e) {
+            site.coming = site.plan;
+            leaving.forEach(station -> station.node.leaving = false);
+            pumps.follow(site.plan, site.plan);
+            throw e instanceof WeirException
+                    ? new TopologyException(
+                            TopologyException.Reason.CONFLICT,
+                            "The change was not made. Stop the nodes that hold work, and try again. " + e.getMessage())
+                    : e;
+        }
+    }
+
+    private void rest(Circuit running, Plan plan, List<Station> leaving) {
+        pumps.quiesce(running);
+        for (Station station : leaving) {
+            station.node.leaving = station.spec.form().kind == NodeInfo.Kind.CONSUMER && !station.node.problem.isEmpty();
+        }
+        for (Station station : leaving) {
+            if (station.spec.form() == Form.OPERATOR && !station.isHalted()) {
+                Submission finish = site.engine().invoke(station.node.program, Hop.of(Hop.Kind.FINISH, ""));
+                Threads.await(Pumps.STALL, finish.outcome()::isDone);
+            }
+        }
+        for (Station station : leaving) {
+            station.node.leaving = station.spec.form().kind == NodeInfo.Kind.CONSUMER;
+            pumps.file(station.node).ifPresent(file -> {
+                long head = tail.head(station.node.id);
+                Threads.await(Pumps.STALL, () -> file.hasWritten(head));
+            });
+        }
+    }
+
+    /** Runs the init of each node that still needs it, and then lets the items come. */
+    void start(Plan before, Plan plan) {
+        List<Node> fresh = plan.stations.values().stream()
+                .filter(station -> !station.node.started && station.guest == null)
+                .map(station -> station.node)
+                .toList();
+        Engine engine = site.engine();
+        List<CompletableFuture<Outcome>> inits = fresh.stream()
+                .map(node -> engine.invoke(node.program, Hop.of(Hop.Kind.INIT, "")).outcome())
+                .toList();
+        Threads.await(Pumps.STALL, () -> inits.stream().allMatch(CompletableFuture::isDone));
+        engine.read(view -> {
+            fresh.forEach(node -> node.started = node.notes(view).has(Notes.STARTED));
+            return true;
+        });
+        pumps.follow(before, plan);
+    }
+
+    static void close(Collection<Station> stations) {
+        stations.forEach(station -> station.node.code.operator().close());
+    }
+}

@@ -1,0 +1,383 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Source;
+import dev.weir.WeirException;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Outcome;
+import dev.weir.engine.Submission;
+import dev.weir.topology.ActuatorType;
+import dev.weir.topology.Binding;
+import dev.weir.topology.Entry;
+import dev.weir.topology.FailedItem;
+import dev.weir.topology.Item;
+import dev.weir.topology.Json;
+import dev.weir.topology.Migration;
+import dev.weir.topology.NodeInfo;
+import dev.weir.topology.OperatorType;
+import dev.weir.topology.Parameters;
+import dev.weir.topology.Platform;
+import dev.weir.topology.Publication;
+import dev.weir.topology.Query;
+import dev.weir.topology.Receipt;
+import dev.weir.topology.SensorType;
+import dev.weir.topology.StreamInfo;
+import dev.weir.topology.StreamReader;
+import dev.weir.topology.TopologyException;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The facade: it checks what it is given, and hands it to the part whose job it is. */
+final class RunningPlatform implements Platform {
+    private final Site site;
+    private final int maxLag;
+    private final Tail tail;
+    private final Readers readers;
+    private final Pumps pumps;
+    private final Rewiring rewiring;
+    private final Migrations migrations;
+    private final Inspection inspection;
+    private final AtomicBoolean open = new AtomicBoolean(true);
+
+    RunningPlatform(Site site, int maxLag) {
+        this.site = site;
+        this.maxLag = maxLag;
+        tail = new Tail(site.engine(), site.log);
+        readers = new Readers(tail, site.listeners, site.threads.reading);
+        pumps = new Pumps(site, tail);
+        rewiring = new Rewiring(site, tail, pumps);
+        migrations = new Migrations(site, rewiring);
+        inspection = new Inspection(site, tail, pumps);
+    }
+
+    Platform start() {
+        site.whenSwitched = pumps::kickReplays;
+        tail.start(stream -> {
+            pumps.grown(stream);
+            readers.grown(stream);
+        });
+        rewiring.start(new Plan(), site.plan);
+        site.extensions.forEach(extension -> extension.opened(this));
+        return this;
+    }
+
+    @Override
+    public String deploy(String json) {
+        if (json.length() > MAX_TOPOLOGY_CHARS) {
+            throw new TopologyException("A topology has at most 2,000,000 characters.");
+        }
+        String text = json.startsWith("\uFEFF") ? json.substring(1) : json;
+        TopologySpec spec = TopologySpec.read(new Parameters("$", Json.parseObject(text)), site.catalog::inlineScript);
+        rewiring.redeclare(spec.id(), old -> spec);
+        return spec.id();
+    }
+
+    @Override
+    public void undeploy(String topology) {
+        if (!site.plan.circuits.containsKey(topology)) {
+            throw notFound("There is no topology \"" + topology + "\".");
+        }
+        rewiring.redeclare(topology, old -> TopologySpec.empty(topology));
+    }
+
+    @Override
+    public Map<String, Map<String, @Nullable Object>> topologies() {
+        Map<String, Map<String, @Nullable Object>> all = new TreeMap<>();
+        site.plan.deployed().forEach(each -> all.put(each.id(), each.spec().toJson()));
+        return all;
+    }
+
+    @Override
+    public void add(String topology, Map<String, ? extends @Nullable Object> node) {
+        Parameters json = new Parameters("$", node);
+        if (Json.write(json.values()).length() > MAX_TOPOLOGY_CHARS) {
+            throw new TopologyException("A node has at most 2,000,000 characters.");
+        }
+        NodeSpec spec = NodeSpec.read(site.catalog.inlineScript(json));
+        rewiring.redeclare(topology, old -> old.with(spec));
+    }
+
+    @Override
+    public void remove(String node) {
+        rewiring.redeclare(topologyOf(node), old -> old.withoutNode(node));
+    }
+
+    @Override
+    public void bind(Binding binding) {
+        Link link = Link.read(new Parameters("$", Link.toJson(binding)));
+        rewiring.redeclare(topologyOf(binding.to()), old -> old.with(link));
+    }
+
+    @Override
+    public void unbind(String from, String to) {
+        Predicate<Link> meant = link -> link.from().equals(from) && link.to().equals(to);
+        rewiring.redeclare(topologyOf(to), old -> {
+            if (old.links().stream().noneMatch(meant)) {
+                throw notFound("\"" + from + "\" is not bound to \"" + to + "\".");
+            }
+            return old.withoutLinks(meant);
+        });
+    }
+
+    private String topologyOf(String node) {
+        return site.plan.station(node).circuit.deployed.id();
+    }
+
+    @Override
+    public void stop(String node) {
+        command(new Ports.Command(Ports.Verb.STOP, node, 0, "It was stopped on request."));
+        pumps.feed(site.plan.station(node).circuit).kickAll();
+    }
+
+    @Override
+    public void start(String node) {
+        command(Ports.Command.of(Ports.Verb.START, node));
+        site.plan.station(node).circuit.ports.whenQueued.run();
+    }
+
+    @Override
+    public void retry(String node, long id) {
+        command(new Ports.Command(Ports.Verb.RETRY, node, id, ""));
+    }
+
+    @Override
+    public void discard(String node, long id) {
+        command(new Ports.Command(Ports.Verb.DISCARD, node, id, ""));
+    }
+
+    private void command(Ports.Command command) {
+        Ports ports = site.plan.station(command.node()).circuit.ports;
+        // With no key it keeps no order, and so does not wait for released items that a consumer holds up.
+        Submission submission = engine().invoke(ports.control, command);
+        if (command.verb() == Ports.Verb.RETRY && !Threads.await(Pumps.STALL, submission.outcome()::isDone)) {
+            Threads.join(submission.accepted());
+            return;
+        }
+        Outcome outcome = Threads.join(submission.outcome());
+        if (!outcome.reply(Ports.DONE)
+                .orElseThrow(() -> new TopologyException(
+                        TopologyException.Reason.CONFLICT, outcome.reason().orElse("It was not done.")))) {
+            throw notFound("\"" + command.node() + "\" has no failed item " + command.id() + ".");
+        }
+    }
+
+    @Override
+    public List<NodeInfo> nodes() {
+        return inspection.nodes();
+    }
+
+    @Override
+    public NodeInfo node(String id) {
+        return inspection.node(id);
+    }
+
+    @Override
+    public List<StreamInfo> streams() {
+        return inspection.streams();
+    }
+
+    @Override
+    public List<OperatorType> operators() {
+        return List.copyOf(site.catalog.operators.values());
+    }
+
+    @Override
+    public List<SensorType> sensors() {
+        return List.copyOf(site.catalog.sensors.values());
+    }
+
+    @Override
+    public List<ActuatorType> actuators() {
+        return List.copyOf(site.catalog.actuators.values());
+    }
+
+    @Override
+    public @Nullable Object actuate(String actuator, Map<String, ? extends @Nullable Object> command) {
+        ActuatorType type = site.catalog.actuators.get(actuator);
+        if (type == null) {
+            throw notFound("There is no actuator \"" + actuator + "\".");
+        }
+        try {
+            return type.create(new Parameters("$", Map.of()))
+                    .act(UUID.randomUUID().toString(), Item.of(Instant.now(), command));
+        } catch (Exception e) {
+            throw new TopologyException("The actuator \"" + actuator + "\" failed: " + Fault.words(e));
+        }
+    }
+
+    @Override
+    public CompletableFuture<Receipt> publish(Publication publication) {
+        try {
+            String stream = Names.stream(publication.stream());
+            if (site.plan.stations.containsKey(Names.owner(stream))) {
+                throw new TopologyException(
+                        TopologyException.Reason.CONFLICT,
+                        "\"" + stream + "\" is the output of a node, and only that node can add to it.");
+            }
+            if (pumps.allLag(stream, maxLag)) {
+                throw new TopologyException(
+                        TopologyException.Reason.FULL,
+                        "All that read \"" + stream + "\" are " + maxLag + " or more items behind. Try again later.");
+            }
+            return Publishing.submit(engine(), publication).thenApply(receipt -> {
+                tail.acknowledged(stream, receipt.position());
+                return receipt;
+            });
+        } catch (TopologyException | WeirException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    @Override
+    public long position(String stream, String producer) {
+        return Publishing.position(engine(), Names.stream(stream), producer);
+    }
+
+    @Override
+    public List<Entry> read(String stream, long after, int limit) {
+        return tail.entries(stream, Math.max(0, after), tail.head(Names.stream(stream)), limit);
+    }
+
+    @Override
+    public StreamReader follow(String stream, long after) {
+        return readers.open(Names.stream(stream), after);
+    }
+
+    @Override
+    public long listen(String stream, String listener) {
+        return site.listeners.listen(Names.stream(stream), Names.label("A listener", listener));
+    }
+
+    @Override
+    public void unlisten(String stream, String listener) {
+        site.listeners.unlisten(Names.stream(stream), Names.label("A listener", listener));
+    }
+
+    @Override
+    public Map<String, @Nullable Object> state(String node) {
+        return inspection.state(node);
+    }
+
+    @Override
+    public List<Entry> query(String node, Query query) {
+        return inspection.query(node, query);
+    }
+
+    @Override
+    public List<FailedItem> failed(String node, int limit) {
+        return inspection.failed(node, limit);
+    }
+
+    @Override
+    public Set<String> remoteStreams() {
+        return site.plan.deployed().stream()
+                .flatMap(topology -> topology.starts().keySet().stream())
+                .filter(Names::isRemote)
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    @Override
+    public boolean allows(URI uri) {
+        return site.catalog.allowed.allows(uri);
+    }
+
+    @Override
+    public void onChange(Runnable action) {
+        rewiring.watch(action);
+    }
+
+    @Override
+    public List<Migration> migrations() {
+        return migrations.all();
+    }
+
+    @Override
+    public Migration freeze(String node, String target, boolean forgetState) {
+        return migrations.freeze(node, target, forgetState);
+    }
+
+    @Override
+    public String export(String node) {
+        return migrations.export(node);
+    }
+
+    @Override
+    public void adopt(String export) {
+        migrations.adopt(export);
+    }
+
+    @Override
+    public void handOver(String node) {
+        migrations.handOver(node);
+    }
+
+    @Override
+    public void thaw(String node) {
+        migrations.thaw(node);
+    }
+
+    @Override
+    public <T> void feed(Source<T> source, Set<String> streams, Function<Entry, T> batch) {
+        String name = "extension " + source.name();
+        Map<String, Long> starts = new HashMap<>();
+        streams.forEach(stream -> starts.put(stream, listen(stream, name)));
+        pumps.feedExtension(
+                name,
+                (chunk, last) -> engine().submitAll(source, chunk.entries().stream().map(batch).toList(), last)
+                        .outcomes(),
+                starts);
+        site.listeners.streamsOf(name).stream()
+                .filter(stream -> !streams.contains(stream))
+                .forEach(stream -> unlisten(stream, name));
+    }
+
+    @Override
+    public Engine engine() {
+        return site.engine();
+    }
+
+    @Override
+    public boolean awaitIdle(Duration timeout) {
+        return Threads.await(timeout, () -> {
+            OptionalLong count = pumps.idleAt();
+            return count.isPresent() && count.equals(pumps.idleAt());
+        });
+    }
+
+    @Override
+    public void close() {
+        if (!open.getAndSet(false)) {
+            return;
+        }
+        readers.close();
+        pumps.shut();
+        // A consumer in an outage would hold the close up. Its items wait instead, and go on at the next open.
+        site.plan.stations.values().stream()
+                .filter(station -> station.spec.form().kind == NodeInfo.Kind.CONSUMER)
+                .forEach(station -> station.node.leaving = true);
+        try {
+            engine().close();
+        } finally {
+            pumps.close();
+            site.threads.close();
+            Rewiring.close(site.plan.stations.values());
+        }
+    }
+
+    private static TopologyException notFound(String message) {
+        return new TopologyException(TopologyException.Reason.NOT_FOUND, message);
+    }
+}

@@ -1,0 +1,86 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Composition;
+import dev.weir.View;
+import dev.weir.engine.Engine;
+import dev.weir.topology.Extension;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/** What all topologies of a platform share, and what their programs can reach. */
+final class Site {
+    final Catalog catalog;
+    final List<Extension> extensions;
+    final Threads threads = new Threads();
+    final StreamLog log = new StreamLog();
+    final Faults faults = new Faults();
+    final Listeners listeners;
+
+    /** What runs now. */
+    volatile Plan plan = new Plan();
+
+    /** The plan that is taking over, and otherwise the one that runs. */
+    volatile Plan coming = plan;
+
+    volatile Runnable whenSwitched = () -> {};
+
+    private final CountDownLatch loading = new CountDownLatch(1);
+    private volatile boolean loaded;
+    private volatile @Nullable Engine engine;
+
+    Site(Catalog catalog, List<Extension> extensions, Duration linger) {
+        this.catalog = catalog;
+        this.extensions = extensions;
+        listeners = new Listeners(linger, threads, this::engine, this::listenersChanged);
+    }
+
+    /** The composition of what the store says is deployed. */
+    Composition restore(Map<String, String> properties) {
+        Plan empty = new Plan();
+        plan = Planner.plan(this, empty, Plan.stored(properties));
+        coming = plan;
+        return plan.compose(this, empty);
+    }
+
+    void opened(Engine engine) {
+        this.engine = engine;
+        engine.read(view -> {
+            loadOnce(view);
+            return true;
+        });
+    }
+
+    Engine engine() {
+        Threads.await(Duration.ofMinutes(1), () -> engine != null);
+        return Objects.requireNonNull(engine);
+    }
+
+    /** An engine resumes its work as it opens, so whichever runs first on the core reads what is kept in memory. */
+    void loadOnce(View view) {
+        if (!loaded) {
+            listeners.load(view);
+            plan.stations.values().forEach(station -> station.node.load(view));
+            plan.switchNodes(listeners.streams());
+            loaded = true;
+            loading.countDown();
+        }
+    }
+
+    void awaitLoaded() throws InterruptedException {
+        loading.await();
+    }
+
+    private void listenersChanged(String stream) {
+        for (Plan each : new HashSet<>(List.of(coming, plan))) {
+            if (each.stations.containsKey(Names.owner(stream))) {
+                each.switchNodes(listeners.streams());
+                whenSwitched.run();
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.ProgramBuilder;
+import dev.weir.Refusal;
+import dev.weir.Source;
+import dev.weir.Table;
+import dev.weir.Tx;
+import dev.weir.View;
+import dev.weir.topology.Extension;
+import dev.weir.topology.Item;
+import dev.weir.topology.Platform;
+import java.util.List;
+
+/**
+ * The writing side of streams. All of them share one derived stream of the engine, so a new stream is only a row. To find
+ * a stream's items without reading the others', it leaves a mark whenever the log has grown by a stride since its last
+ * one: all of its items lie within a stride after some mark.
+ */
+final class StreamLog implements Extension.Outlet {
+    record Head(long position, long marks, long volume) {}
+
+    record MarkKey(String stream, int slot) {}
+
+    /** The chunk that starts at this position has an id above {@code after}. */
+    record Mark(long position, long after) {}
+
+    /** Where to look for a position: the chunks after an id, through a position. */
+    record Span(long after, long through) {}
+
+    static final Source<Chunk> CHUNKS = Source.of("weir/streams", Chunk.TYPE);
+    static final Table<String, Head> HEADS = Table.of("weir/heads", String.class, Head.class);
+    static final Table<MarkKey, Mark> MARKS = Table.of("weir/marks", MarkKey.class, Mark.class);
+
+    private static final long STRIDE = 2 << 20;
+
+    /** A stream's marks are a ring, which covers at least 16 GB of log. */
+    private static final int MARKS_KEPT = 8192;
+
+    /** The id of some durable chunk, which every later one is above. */
+    volatile long durableId;
+
+    /** How much has been appended since the open. Only the core's thread uses it. */
+    private long volume;
+
+    @Override
+    public void allow(ProgramBuilder<?> program) {
+        program.emits(CHUNKS);
+    }
+
+    @Override
+    public void publish(Tx tx, String stream, Item item) {
+        append(tx, Names.stream(stream), List.of(item));
+    }
+
+    /** Returns the stream's new position. */
+    long append(Tx tx, String stream, List<Item> items) {
+        Head head = tx.get(HEADS, stream).orElse(null);
+        if (head == null) {
+            if (tx.count(HEADS) >= Platform.MAX_STREAMS) {
+                throw new Refusal("There are already 100,000 streams, which is the most.");
+            }
+            head = new Head(0, 0, Long.MAX_VALUE);
+        }
+        Chunk chunk = new Chunk(stream, head.position() + 1, items);
+        long marks = head.marks();
+        long marked = head.volume();
+        if (volume < marked || volume - marked > STRIDE) {
+            tx.put(MARKS, key(stream, marks++), new Mark(chunk.first(), Math.max(tx.id(), durableId)));
+            marked = volume;
+        }
+        tx.put(HEADS, stream, new Head(chunk.last(), marks, marked));
+        tx.emit(CHUNKS, chunk);
+        volume += chunk.weight();
+        return chunk.last();
+    }
+
+    static long position(View view, String stream) {
+        return view.get(HEADS, stream).map(Head::position).orElse(0L);
+    }
+
+    /** The span that holds a position, or the oldest one if that is no longer marked. */
+    static Span find(View view, String stream, long position) {
+        Head head = view.get(HEADS, stream).orElseThrow();
+        long low = Math.max(0, head.marks() - MARKS_KEPT);
+        long high = head.marks() - 1;
+        while (low < high) {
+            long middle = (low + high + 1) / 2;
+            if (mark(view, stream, middle).position() <= position) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        long through = low + 1 < head.marks() ? mark(view, stream, low + 1).position() - 1 : head.position();
+        return new Span(mark(view, stream, low).after(), through);
+    }
+
+    private static Mark mark(View view, String stream, long number) {
+        return view.get(MARKS, key(stream, number)).orElseThrow();
+    }
+
+    private static MarkKey key(String stream, long number) {
+        return new MarkKey(stream, (int) (number % MARKS_KEPT));
+    }
+}

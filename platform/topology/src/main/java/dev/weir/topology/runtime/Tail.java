@@ -1,0 +1,149 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Row;
+import dev.weir.WeirException;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Output;
+import dev.weir.topology.Entry;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** The reading side of streams. One subscriber follows the log for everybody, and tells of each stream that grows. */
+final class Tail {
+    private static final int PAGE = 4096;
+
+    private final Engine engine;
+    private final StreamLog log;
+    private final RecentChunks recent = new RecentChunks();
+
+    /** How far the subscriber has come in each stream. It is guarded by this. */
+    private final Map<String, Long> followed = new HashMap<>();
+
+    /** How far publishers have been told that each stream has come, which the subscriber may not have reached. */
+    private final Map<String, Long> acknowledged = new ConcurrentHashMap<>();
+
+    Tail(Engine engine, StreamLog log) {
+        this.engine = engine;
+        this.log = log;
+    }
+
+    void start(Consumer<String> grown) {
+        Map<String, Long> heads = heads();
+        synchronized (this) {
+            heads.forEach((stream, head) -> followed.merge(stream, head, Math::max));
+        }
+        engine.subscribe("weir/tail", StreamLog.CHUNKS, output -> {
+                    Chunk chunk = output.value();
+                    recent.add(new Logged(output.id(), chunk));
+                    log.durableId = output.id();
+                    synchronized (this) {
+                        followed.merge(chunk.stream(), chunk.last(), Math::max);
+                    }
+                    grown.accept(chunk.stream());
+                })
+                .ended()
+                .exceptionally(behindHorizon -> {
+                    start(grown);
+                    return null;
+                });
+    }
+
+    /** How far a stream is known to have come. It does not block, and may be a moment behind. */
+    synchronized long followed(String stream) {
+        return followed.getOrDefault(stream, 0L);
+    }
+
+    /** The same for several streams, at one moment of the log. */
+    synchronized Map<String, Long> followed(Collection<String> streams) {
+        return streams.stream().collect(Collectors.toMap(stream -> stream, this::followed));
+    }
+
+    void acknowledged(String stream, long position) {
+        if (position > 0) {
+            acknowledged.merge(stream, position, Math::max);
+        }
+    }
+
+    /** How far anybody can know a stream to have come. It does not block. */
+    long known(String stream) {
+        return Math.max(followed(stream), acknowledged.getOrDefault(stream, 0L));
+    }
+
+    /** The exact position of a stream. */
+    long head(String stream) {
+        return engine.read(view -> StreamLog.position(view, stream));
+    }
+
+    Map<String, Long> heads(Collection<String> streams) {
+        return engine.read(view -> streams.stream()
+                .collect(Collectors.toMap(stream -> stream, stream -> StreamLog.position(view, stream))));
+    }
+
+    Map<String, Long> heads() {
+        return engine.read(view -> view.scan(StreamLog.HEADS)).stream()
+                .collect(Collectors.toMap(Row::key, row -> row.value().position()));
+    }
+
+    /** The items after one position and through another, which is durable. Those past the horizon are missing. */
+    List<Logged> read(String stream, long after, long through, int limit) {
+        List<Logged> found = new ArrayList<>();
+        Deque<Logged> loaded = new ArrayDeque<>();
+        long position = after;
+        for (int room = limit; position < through && room > 0; ) {
+            Logged next = loaded.isEmpty() ? recent.holding(stream, position + 1) : loaded.remove();
+            if (next == null) {
+                load(stream, position + 1, loaded);
+                next = loaded.poll();
+            }
+            if (next == null || next.chunk().first() > through) {
+                break;
+            }
+            Chunk slice = next.chunk().slice(position, through, room);
+            found.add(new Logged(next.id(), slice));
+            room -= slice.items().size();
+            position = slice.last();
+        }
+        return found;
+    }
+
+    List<Entry> entries(String stream, long after, long through, int limit) {
+        List<Entry> entries = new ArrayList<>();
+        read(stream, after, through, limit).forEach(each -> entries.addAll(each.chunk().entries()));
+        return entries;
+    }
+
+    private void load(String stream, long position, Deque<Logged> loaded) {
+        StreamLog.Span span = engine.read(view -> StreamLog.find(view, stream, position));
+        List<Output<Chunk>> page = outputs(span.after(), 1);
+        for (int size = 2; !page.isEmpty(); size = Math.min(PAGE, size * 2)) {
+            for (Output<Chunk> output : page) {
+                Chunk chunk = output.value();
+                if (chunk.stream().equals(stream) && chunk.last() >= position) {
+                    Logged logged = new Logged(output.id(), chunk);
+                    loaded.add(logged);
+                    recent.add(logged);
+                    if (chunk.last() >= span.through()) {
+                        return;
+                    }
+                }
+            }
+            page = outputs(page.get(page.size() - 1).id(), size);
+        }
+    }
+
+    private List<Output<Chunk>> outputs(long after, int limit) {
+        try {
+            return engine.outputs(StreamLog.CHUNKS, after, limit);
+        } catch (WeirException pastHorizon) {
+            return engine.outputs(StreamLog.CHUNKS, 0, limit);
+        }
+    }
+}

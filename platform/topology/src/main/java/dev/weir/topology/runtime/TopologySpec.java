@@ -1,0 +1,125 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.topology.Binding;
+import dev.weir.topology.Parameters;
+import dev.weir.topology.Platform;
+import dev.weir.topology.Schema;
+import dev.weir.topology.TopologyException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topology as it was declared.
+ *
+ * @param key the field that keys its items, or empty
+ */
+record TopologySpec(
+        String id,
+        String description,
+        String key,
+        Map<String, Schema> streams,
+        List<NodeSpec> nodes,
+        List<Link> links) {
+    static final Set<String> SETTINGS = Set.of("$schema", "id", "description", "key", "streams", "nodes", "bindings");
+
+    private static final int MAX_BINDINGS = 20_000;
+
+    TopologySpec {
+        if (links.size() > MAX_BINDINGS) {
+            throw new TopologyException("$.bindings: a topology has at most 20,000 bindings.");
+        }
+    }
+
+    static TopologySpec empty(String id) {
+        return new TopologySpec(
+                Names.id(new Parameters("$", Map.of("topology", id)), "topology"),
+                "",
+                "",
+                Map.of(),
+                List.of(),
+                List.of());
+    }
+
+    static TopologySpec read(Parameters json, UnaryOperator<Parameters> scripts) {
+        json.only(SETTINGS);
+        String id = Names.id(json, "id");
+        Map<String, Schema> streams = new LinkedHashMap<>();
+        Parameters declared = json.object("streams");
+        for (String name : declared.values().keySet()) {
+            streams.put(Names.stream(json, "streams", name), Contracts.read(declared.object(name)));
+        }
+        List<Parameters> declarations = json.objects("nodes");
+        if (declarations.isEmpty() || declarations.size() > Platform.MAX_NODES) {
+            throw json.mistake("nodes", "a topology has from 1 to 2,000 nodes.");
+        }
+        List<NodeSpec> nodes = new ArrayList<>();
+        List<Link> links = new ArrayList<>();
+        for (Parameters declaration : declarations) {
+            NodeSpec node = NodeSpec.read(scripts.apply(declaration));
+            nodes.add(node);
+            links.addAll(inputsOf(node));
+        }
+        json.objects("bindings").forEach(binding -> links.add(Link.read(binding)));
+        return new TopologySpec(id, json.text("description", ""), json.text("key", ""), streams, nodes, links);
+    }
+
+    private static List<Link> inputsOf(NodeSpec node) {
+        List<Link> links = new ArrayList<>();
+        for (String input : node.json().texts("inputs")) {
+            String place = "inputs[" + links.size() + "]";
+            links.add(new Link(
+                    Binding.of(Names.stream(node.json(), place, input), node.id()),
+                    node.json().path() + "." + place));
+        }
+        return links;
+    }
+
+    TopologySpec with(NodeSpec node) {
+        return changed(
+                Stream.concat(nodes.stream(), Stream.of(node)),
+                Stream.concat(links.stream(), inputsOf(node).stream()));
+    }
+
+    TopologySpec with(Link link) {
+        return changed(nodes.stream(), Stream.concat(links.stream(), Stream.of(link)));
+    }
+
+    TopologySpec withoutNode(String node) {
+        return changed(
+                nodes.stream().filter(each -> !each.id().equals(node)),
+                links.stream().filter(link -> !link.to().equals(node)));
+    }
+
+    TopologySpec withoutLinks(Predicate<Link> gone) {
+        return changed(nodes.stream(), links.stream().filter(gone.negate()));
+    }
+
+    private TopologySpec changed(Stream<NodeSpec> nodes, Stream<Link> links) {
+        return new TopologySpec(id, description, key, streams, nodes.toList(), links.toList());
+    }
+
+    Map<String, @Nullable Object> toJson() {
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("id", id);
+        json.put("description", description);
+        json.put("key", key);
+        json.values().removeIf(""::equals);
+        if (!streams.isEmpty()) {
+            Map<String, Object> schemas = new LinkedHashMap<>();
+            streams.forEach((name, schema) -> schemas.put(name, schema.toJson()));
+            json.put("streams", schemas);
+        }
+        json.put("nodes", nodes.stream().map(NodeSpec::definition).toList());
+        json.put(
+                "bindings",
+                links.stream().map(link -> Link.toJson(link.binding())).toList());
+        return json;
+    }
+}

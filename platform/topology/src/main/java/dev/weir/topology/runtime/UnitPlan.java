@@ -1,0 +1,98 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Order;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Gives each node of a topology its unit. A node joins the unit that feeds it, unless it is a call, has other knobs, or is
+ * fed by several; nodes that the same several feed share one. So only a unit that the user named can close a cycle.
+ */
+final class UnitPlan {
+    /** A unit, which is filled in as its nodes are placed. */
+    static final class Unit {
+        final String name;
+        final Order order;
+        final boolean optional;
+        final List<NodeSpec> nodes = new ArrayList<>();
+
+        private Unit(String name, Order order, boolean optional) {
+            this.name = name;
+            this.order = order;
+            this.optional = optional;
+        }
+    }
+
+    private record Sharing(Set<Unit> feeders, Order order, boolean optional) {}
+
+    final Unit entry;
+
+    private final TopologySpec topology;
+    private final Map<String, Unit> byName = new LinkedHashMap<>();
+    private final Map<String, Unit> byNode = new HashMap<>();
+    private final Map<Sharing, Unit> shared = new HashMap<>();
+
+    UnitPlan(TopologySpec topology) {
+        this.topology = topology;
+        entry = unit("(entry)", Order.BATCH, false);
+    }
+
+    Collection<Unit> all() {
+        return byName.values();
+    }
+
+    /** Places a node after those that trigger it. */
+    Unit place(NodeSpec node, List<Link> inputs) {
+        Set<Unit> feeders = new HashSet<>();
+        for (Link link : inputs) {
+            feeders.add(link.binding().feedback() ? entry : byNode.getOrDefault(Names.owner(link.from()), entry));
+        }
+        if (feeders.isEmpty()) {
+            feeders.add(entry);
+        }
+        if (node.order() == Order.KEY && topology.key().isEmpty()) {
+            throw node.json().mistake("order", "the topology names no \"key\" field to keep the order by.");
+        }
+        boolean optional = node.optional() || feeders.stream().allMatch(unit -> unit.optional);
+        Unit unit = choose(node, feeders, optional);
+        unit.nodes.add(node);
+        // A sensor's readings come through the log, and so through the entry.
+        byNode.put(node.id(), node.form() == Form.SENSOR ? entry : unit);
+        return unit;
+    }
+
+    private Unit choose(NodeSpec node, Set<Unit> feeders, boolean optional) {
+        Order asked = node.order();
+        Order order = asked == null ? Order.BATCH : asked;
+        if (!node.unit().isEmpty()) {
+            Unit named = unit(node.unit(), order, optional);
+            if ((asked != null && asked != named.order) || (node.optional() && !named.optional)) {
+                throw node.json()
+                        .mistake("unit", "\"" + named.nodes.get(0).id() + "\" gives this unit another order, or requires it.");
+            }
+            if (node.calls() && !named.nodes.isEmpty()) {
+                throw node.json().mistake("unit", "a consumer or a heavy node starts a unit, so it cannot join this one.");
+            }
+            return named;
+        }
+        if (node.calls() || node.optional()) {
+            return unit("(" + node.id() + " on)", order, optional);
+        }
+        Unit only = feeders.iterator().next();
+        if (feeders.size() == 1 && (asked == null || asked == only.order)) {
+            return only;
+        }
+        return shared.computeIfAbsent(
+                new Sharing(feeders, order, optional), sharing -> unit("(" + node.id() + " on)", order, optional));
+    }
+
+    private Unit unit(String name, Order order, boolean optional) {
+        return byName.computeIfAbsent(topology.id() + "/" + name, full -> new Unit(full, order, optional));
+    }
+}
