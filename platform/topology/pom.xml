@@ -31,6 +31,13 @@
       <artifactId>indriya</artifactId>
       <version>2.2.4</version>
     </dependency>
+    <!-- Indriya's classes carry these annotations, which the compiler must be able to read. -->
+    <dependency>
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>correctness-checker</artifactId>

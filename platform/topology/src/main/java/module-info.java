@@ -1,6 +1,7 @@
 /** Graphs of stream operators, declared in JSON, compiled to a composition and changed while they run. */
 module dev.weir.topology {
     requires transitive dev.weir.engine;
+    requires static org.apiguardian.api;
     requires dev.weir.csv;
     requires com.fasterxml.jackson.core;
     requires java.measure;

@@ -134,7 +134,8 @@ public final class Parameters {
                 return duration;
             }
         }
-        throw mistake(name, "expected a duration from 1 ms to ten years, such as \"250ms\", \"10s\", \"5m\" or \"1h\".");
+        throw mistake(
+                name, "expected a duration from 1 ms to ten years, such as \"250ms\", \"10s\", \"5m\" or \"1h\".");
     }
 
     public Duration duration(String name, Duration otherwise) {

@@ -25,10 +25,14 @@ public final class Simulated {
         @Override
         public Map<String, String> parameters() {
             return Map.of(
-                    "low", "the lowest reading: " + low + " unless set",
-                    "high", "the highest reading: " + high + " unless set",
-                    "cycle", "how long one swing takes: a minute unless set",
-                    "id", "text for the field \"id\" of each reading");
+                    "low",
+                    "the lowest reading: " + low + " unless set",
+                    "high",
+                    "the highest reading: " + high + " unless set",
+                    "cycle",
+                    "how long one swing takes: a minute unless set",
+                    "id",
+                    "text for the field \"id\" of each reading");
         }
 
         @Override

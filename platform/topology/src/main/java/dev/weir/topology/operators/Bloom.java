@@ -44,7 +44,8 @@ final class Bloom implements Operator {
 
     @Override
     public void work(Step step, String input, Item item) {
-        ByteBuffer hash = ByteBuffer.wrap(Fields.digest(field.isEmpty() ? item.fields() : Fields.required(item, field)));
+        ByteBuffer hash =
+                ByteBuffer.wrap(Fields.digest(field.isEmpty() ? item.fields() : Fields.required(item, field)));
         long first = hash.getLong();
         long stride = hash.getLong();
         State state = step.state();

@@ -23,7 +23,11 @@ public final class BuiltIns {
 
     public static List<OperatorType> all() {
         List<OperatorType> all = new ArrayList<>(List.of(
-                new Type("filter", "Passes the items whose field meets every condition.", Filter.PARAMETERS, Filter::new),
+                new Type(
+                        "filter",
+                        "Passes the items whose field meets every condition.",
+                        Filter.PARAMETERS,
+                        Filter::new),
                 new Type("map", "Computes, renames and sets fields.", Mapping.PARAMETERS, Mapping::new),
                 new Type("project", "Keeps only some fields.", Projection.PARAMETERS, Projection::new),
                 new Type("union", "Passes on the items of all its inputs.", Map.of(), given -> new Union()),
@@ -32,7 +36,11 @@ public final class BuiltIns {
                 new Type("join", "Merges the items of two inputs that agree on a field.", Join.PARAMETERS, Join::new),
                 new Type("distinct", "Drops the items that it has seen.", Distinct.PARAMETERS, Distinct::new),
                 new Type("sample", "Passes one item of so many, or of each period.", Sample.PARAMETERS, Sample::new),
-                new Type("predict", "Predicts a field from a line through its last values.", Prediction.PARAMETERS, Prediction::new),
+                new Type(
+                        "predict",
+                        "Predicts a field from a line through its last values.",
+                        Prediction.PARAMETERS,
+                        Prediction::new),
                 new Type("threshold", "Turns a number into true or false.", Threshold.PARAMETERS, Threshold::new),
                 new Type("bloom", "Says whether a value has probably been seen.", Bloom.PARAMETERS, Bloom::new)));
         for (Statistic.Kind kind : Statistic.Kind.values()) {

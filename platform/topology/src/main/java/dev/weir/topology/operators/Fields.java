@@ -29,7 +29,9 @@ final class Fields {
 
     /** The schema that all inputs have, or none. */
     static Schema common(Map<String, Schema> inputs) {
-        return Set.copyOf(inputs.values()).size() == 1 ? inputs.values().iterator().next() : Schema.ANY;
+        return Set.copyOf(inputs.values()).size() == 1
+                ? inputs.values().iterator().next()
+                : Schema.ANY;
     }
 
     /** The inputs' schema with one more field, if it is known at all. */

@@ -82,6 +82,7 @@ final class Prediction implements Operator {
     @Override
     public Schema output(Map<String, Schema> inputs) {
         Schema.Field taken = Fields.common(inputs).fields().getOrDefault(field, Fields.NUMBER);
-        return Fields.commonWith(inputs, PREDICTED, new Schema.Field(Schema.Kind.NUMBER, taken.concept(), taken.unit()));
+        return Fields.commonWith(
+                inputs, PREDICTED, new Schema.Field(Schema.Kind.NUMBER, taken.concept(), taken.unit()));
     }
 }

@@ -164,6 +164,7 @@ final class Statistic implements Operator, Windows.Fold {
 
     private Schema.Field resultField(Schema input) {
         Schema.Field taken = input.fields().getOrDefault(field, Fields.NUMBER);
-        return new Schema.Field(kind == Kind.COUNT ? Schema.Kind.INTEGER : Schema.Kind.NUMBER, taken.concept(), taken.unit());
+        return new Schema.Field(
+                kind == Kind.COUNT ? Schema.Kind.INTEGER : Schema.Kind.NUMBER, taken.concept(), taken.unit());
     }
 }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the time in a field. It never guesses whether the day or the month comes first. */
 public final class Times {
-    private static final List<DateTimeFormatter> SPELLINGS = Stream.of("uuuu-M-d", "uuuu/M/d", "d.M.uuuu", "d MMM uuuu", "d-MMM-uuuu")
+    private static final List<DateTimeFormatter> SPELLINGS = Stream.of(
+                    "uuuu-M-d", "uuuu/M/d", "d.M.uuuu", "d MMM uuuu", "d-MMM-uuuu")
             .map(date -> new DateTimeFormatterBuilder()
                     .parseCaseInsensitive()
                     .appendPattern(date + "[['T'][ ]H:mm[:ss")

@@ -165,7 +165,9 @@ final class Windows implements Operator {
         }
         for (long end = clock.closed(); ; ) {
             Set<String> oldest = step.state().range(PANE + key, 1).keySet();
-            end = oldest.isEmpty() ? Long.MAX_VALUE : Math.max(end, paneOf(key, oldest.iterator().next())) + 1;
+            end = oldest.isEmpty()
+                    ? Long.MAX_VALUE
+                    : Math.max(end, paneOf(key, oldest.iterator().next())) + 1;
             if (end > reached) {
                 return new Clock(reached, clock.items(), clock.checked(), clock.latest());
             }
@@ -203,7 +205,8 @@ final class Windows implements Operator {
 
     @Override
     public Schema expects(String input) {
-        Map<String, Schema.Field> fields = new LinkedHashMap<>(Fields.present(by).fields());
+        Map<String, Schema.Field> fields =
+                new LinkedHashMap<>(Fields.present(by).fields());
         fields.putAll(fold.expects().fields());
         return new Schema(fields);
     }

@@ -70,7 +70,8 @@ final class Catalog {
                 .findFirst()
                 .orElseThrow(() -> node.mistake("script", "no script language has files named like \"" + name + "\"."));
         Path file = allowed.file(node.path() + ".script", name);
-        Map<String, @Nullable Object> params = new LinkedHashMap<>(node.object("params").values());
+        Map<String, @Nullable Object> params =
+                new LinkedHashMap<>(node.object("params").values());
         try {
             if (Files.size(file) > Platform.MAX_TOPOLOGY_CHARS) {
                 throw node.mistake("script", "the file is larger than 2 MB.");
@@ -143,7 +144,9 @@ final class Catalog {
     }
 
     private static Schema only(Map<String, Schema> inputs) {
-        return Set.copyOf(inputs.values()).size() == 1 ? inputs.values().iterator().next() : Schema.ANY;
+        return Set.copyOf(inputs.values()).size() == 1
+                ? inputs.values().iterator().next()
+                : Schema.ANY;
     }
 
     private record Passing(Schema needs, boolean isStateless) implements Operator {

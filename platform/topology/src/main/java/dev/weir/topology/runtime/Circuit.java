@@ -66,8 +66,7 @@ final class Circuit implements Feed.Mouth {
     }
 
     void declare(Composition.Builder composition) {
-        composition
-                .stream(ports.inlet, ports.entry)
+        composition.stream(ports.inlet, ports.entry)
                 .program(ports.entry, this::declareEntry)
                 .program(ports.control, new Control(this)::declare)
                 .unit(deployed.id() + "/(control)", u -> u.programs(ports.control));
@@ -99,7 +98,8 @@ final class Circuit implements Feed.Mouth {
     }
 
     private void declareEntry(ProgramBuilder<Hop> program) {
-        Stream<Station> bound = entrances.values().stream().flatMap(Route::edges).map(Route.Edge::to);
+        Stream<Station> bound =
+                entrances.values().stream().flatMap(Route::edges).map(Route.Edge::to);
         program.stands()
                 .triggers(Stream.concat(bound, direct.values().stream())
                         .distinct()
@@ -158,7 +158,10 @@ final class Circuit implements Feed.Mouth {
     @Override
     public CompletableFuture<?> submit(Chunk chunk, Position last) {
         return submit(
-                chunk.items().stream().map(item -> Hop.item(chunk.stream(), item)).toList(), last);
+                chunk.items().stream()
+                        .map(item -> Hop.item(chunk.stream(), item))
+                        .toList(),
+                last);
     }
 
     /** Submits hops of one stream, with consecutive positions. */
@@ -176,11 +179,13 @@ final class Circuit implements Feed.Mouth {
         for (int i = 0; i < outcomes.length; i++) {
             Hop hop = hops.get(i);
             int after = outcomes.length - 1 - i;
-            Batch<Hop> batch = Batch.of(hop)
-                    .position(after == 0 ? last : new Position(last.producer(), last.number() - after));
+            Batch<Hop> batch =
+                    Batch.of(hop).position(after == 0 ? last : new Position(last.producer(), last.number() - after));
             outcomes[i] = engine.submit(
                             ports.inlet,
-                            hop.kind() == Hop.Kind.ITEM ? batch.requires(required).priority(priority) : batch)
+                            hop.kind() == Hop.Kind.ITEM
+                                    ? batch.requires(required).priority(priority)
+                                    : batch)
                     .outcome();
         }
         return CompletableFuture.allOf(outcomes);

@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param file what a replay reads or a storage writes
  */
-record Code(Operator operator, @Nullable Sensor sensor, @Nullable Actuator actuator, @Nullable Path file) {
+record Code(
+        Operator operator,
+        @Nullable Sensor sensor,
+        @Nullable Actuator actuator,
+        @Nullable Path file) {
     static Code of(Operator operator) {
         return new Code(operator, null, null, null);
     }

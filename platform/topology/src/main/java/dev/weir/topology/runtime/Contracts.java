@@ -59,7 +59,8 @@ final class Contracts {
             String expectation = "\"" + link.to() + "\" expects the field \"" + name + "\"";
             String but = ", but \"" + link.from() + "\" has ";
             if (given == null) {
-                throw link.mistake(expectation + but + "only " + String.join(", ", has.fields().keySet()) + ".");
+                throw link.mistake(expectation + but + "only "
+                        + String.join(", ", has.fields().keySet()) + ".");
             }
             if (!accepts(wanted.type(), given.type())) {
                 throw link.mistake(expectation + " as " + word(wanted.type()) + but + word(given.type()) + ".");

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class CsvFile extends ItemFile {
     private static final Pattern WHOLE = Pattern.compile("-?(0|[1-9]\\d{0,17})");
-    private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d*\\.\\d+|\\d+\\.|\\d+(?=[eE]))([eE][-+]?\\d{1,2})?");
+    private static final Pattern DECIMAL =
+            Pattern.compile("[-+]?(\\d*\\.\\d+|\\d+\\.|\\d+(?=[eE]))([eE][-+]?\\d{1,2})?");
     private static final Pattern PADDED = Pattern.compile("[-+]?\\d{1,18}");
 
     private final TableReader table;
@@ -66,7 +67,8 @@ final class CsvFile extends ItemFile {
             }
         }
         peeked = next();
-        boolean title = peeked && seen.size() == 1 && (names.size() > 1 || table.text(0).matches(".*[,;\t|].*"));
+        boolean title =
+                peeked && seen.size() == 1 && (names.size() > 1 || table.text(0).matches(".*[,;\t|].*"));
         if (guessed && (title || (peeked && (hasStrayCell() || seen.size() == 1 && table.hasRowNames())))) {
             throw mistake("the first line does not seem to be the header. Name a column as \"time\", or in the"
                     + " node's \"schema\", so that the header can be found.");

@@ -75,7 +75,8 @@ record Deployed(
     }
 
     Deployed hosting(Guest guest) {
-        return new Deployed(spec, serial, serials, starts, moves, Map.of(guest.migration().node(), guest));
+        return new Deployed(
+                spec, serial, serials, starts, moves, Map.of(guest.migration().node(), guest));
     }
 
     /** With a start for each stream that it reads, and for no other. */
@@ -87,7 +88,8 @@ record Deployed(
                 .collect(Collectors.toSet());
         for (Link link : spec.links()) {
             if (!direct.contains(Names.owner(link.from()))) {
-                next.computeIfAbsent(link.from(), stream -> starts.containsKey(stream) ? starts.get(stream) : head.apply(stream));
+                next.computeIfAbsent(
+                        link.from(), stream -> starts.containsKey(stream) ? starts.get(stream) : head.apply(stream));
             }
         }
         guests.values().forEach(guest -> next.put(guest.migration().inbound(), 0L));

@@ -152,7 +152,8 @@ final class Feed extends Pump {
             Chunk start = due.get(i).chunk();
             List<Item> run = new ArrayList<>();
             for (; i < due.size() && left > 0 && due.get(i).chunk().stream().equals(start.stream()); i++) {
-                List<Item> items = due.get(i).chunk().slice(0, Long.MAX_VALUE, left).items();
+                List<Item> items =
+                        due.get(i).chunk().slice(0, Long.MAX_VALUE, left).items();
                 run.addAll(items);
                 left -= items.size();
             }

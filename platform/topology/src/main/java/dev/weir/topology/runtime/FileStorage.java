@@ -61,7 +61,8 @@ final class FileStorage extends Pump {
                     throw new IOException();
                 }
             } catch (IOException e) {
-                throw params.mistake("path", path.getFileName() + " already holds something else. Choose another file.");
+                throw params.mistake(
+                        "path", path.getFileName() + " already holds something else. Choose another file.");
             }
         }
     }

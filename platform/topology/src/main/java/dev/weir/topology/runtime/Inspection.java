@@ -39,8 +39,9 @@ record Inspection(Site site, Tail tail, Pumps pumps) {
     }
 
     List<NodeInfo> nodes() {
-        return read((plan, view) ->
-                plan.stations.values().stream().map(each -> describe(each, view)).toList());
+        return read((plan, view) -> plan.stations.values().stream()
+                .map(each -> describe(each, view))
+                .toList());
     }
 
     NodeInfo node(String id) {
@@ -55,7 +56,9 @@ record Inspection(Site site, Tail tail, Pumps pumps) {
                 node.id,
                 station.circuit.deployed.id(),
                 spec.form().kind,
-                spec.form() == Form.REPLAY || spec.form() == Form.WEBHOOK ? spec.form().setting() : spec.what(),
+                spec.form() == Form.REPLAY || spec.form() == Form.WEBHOOK
+                        ? spec.form().setting()
+                        : spec.what(),
                 spec.definition(),
                 station.links.stream().map(Link::binding).toList(),
                 station.schema,

@@ -15,8 +15,7 @@ import tech.units.indriya.unit.Units;
 
 /** Converts units of measure. Indriya parses the SI's, and the customary ones are defined here in terms of those. */
 final class Measures {
-    private static final Unit<?> FAHRENHEIT =
-            Units.KELVIN.multiply(5).divide(9).shift(new BigDecimal("459.67"));
+    private static final Unit<?> FAHRENHEIT = Units.KELVIN.multiply(5).divide(9).shift(new BigDecimal("459.67"));
     private static final Unit<?> MILE = Units.METRE.multiply(new BigDecimal("1609.344"));
     private static final Map<String, Unit<?>> CUSTOMARY = Map.ofEntries(
             Map.entry("°C", Units.CELSIUS),

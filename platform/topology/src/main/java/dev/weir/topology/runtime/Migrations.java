@@ -80,7 +80,10 @@ final class Migrations {
         if (!move.forgetsState()) {
             site.engine().read(view -> {
                 Map<String, Object> timers = new LinkedHashMap<>();
-                station.node.notes(view).timers().forEach((key, timer) -> timers.put(key, List.of(timer.due(), timer.period())));
+                station.node
+                        .notes(view)
+                        .timers()
+                        .forEach((key, timer) -> timers.put(key, List.of(timer.due(), timer.period())));
                 export.put("timers", timers);
                 export.put("state", station.node.state.in(view).range("", Integer.MAX_VALUE));
                 return true;
@@ -147,7 +150,8 @@ final class Migrations {
         Outcome outcome = Threads.join(
                 station.circuit.ports.send(site.engine(), new Ports.Command(verb, station.node.id, 0, text)));
         if (outcome.status() != Status.COMPLETED) {
-            throw new TopologyException("$.state: it cannot be stored. " + outcome.reason().orElse(""));
+            throw new TopologyException(
+                    "$.state: it cannot be stored. " + outcome.reason().orElse(""));
         }
     }
 

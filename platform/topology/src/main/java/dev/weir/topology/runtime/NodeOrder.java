@@ -24,7 +24,10 @@ final class NodeOrder {
     /** Mistakes are told of the later of two topologies, so the one that changes should be last. */
     static List<Placed> of(List<Deployed> topologies) {
         if (topologies.size() > Platform.MAX_TOPOLOGIES
-                || topologies.stream().mapToInt(each -> each.spec().nodes().size()).sum() > Platform.MAX_NODES) {
+                || topologies.stream()
+                                .mapToInt(each -> each.spec().nodes().size())
+                                .sum()
+                        > Platform.MAX_NODES) {
             throw new TopologyException("A platform runs at most 1,000 topologies, with 2,000 nodes in all.");
         }
         NodeOrder order = new NodeOrder();
@@ -82,7 +85,8 @@ final class NodeOrder {
         List<Placed> sorted = new ArrayList<>();
         for (Placed node : nodes.values()) {
             for (Link link : forward(node)) {
-                fed.computeIfAbsent(Names.owner(link.from()), id -> new ArrayList<>()).add(node);
+                fed.computeIfAbsent(Names.owner(link.from()), id -> new ArrayList<>())
+                        .add(node);
                 unmet.merge(link.to(), 1, Integer::sum);
             }
             if (!unmet.containsKey(node.spec().id())) {

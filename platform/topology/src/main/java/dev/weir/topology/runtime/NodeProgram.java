@@ -100,7 +100,10 @@ final class NodeProgram {
             case FINISH -> finish(step);
             case RETURNED -> passOn(step, Hop.unwrapped(hop.item()));
             case UNREADABLE ->
-                new Fault(station, new IllegalArgumentException(String.valueOf(hop.item().get("error"))))
+                new Fault(
+                                station,
+                                new IllegalArgumentException(
+                                        String.valueOf(hop.item().get("error"))))
                         .setAside(step.tx(), node.id, hop);
             case INIT -> {}
         }

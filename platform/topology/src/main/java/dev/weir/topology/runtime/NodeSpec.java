@@ -38,7 +38,16 @@ record NodeSpec(
         Schema expects) {
     /** The settings that can change while a node keeps its state. */
     private static final Set<String> KNOBS = Set.of(
-            "unit", "order", "optional", "priority", "heavy", "workers", "attempts", "history", "schema", "expects",
+            "unit",
+            "order",
+            "optional",
+            "priority",
+            "heavy",
+            "workers",
+            "attempts",
+            "history",
+            "schema",
+            "expects",
             "description");
 
     static final Set<String> SETTINGS = Stream.of(
@@ -57,8 +66,9 @@ record NodeSpec(
     static NodeSpec read(Parameters json) {
         json.only(SETTINGS);
         String id = Names.id(json, "id");
-        List<Form> forms =
-                Stream.of(Form.values()).filter(form -> json.has(form.setting())).toList();
+        List<Form> forms = Stream.of(Form.values())
+                .filter(form -> json.has(form.setting()))
+                .toList();
         if (forms.size() != 1) {
             throw new TopologyException(json.path()
                     + ": a node needs exactly one of sensor, replay, operator, script, actuator, webhook and storage.");
@@ -77,7 +87,8 @@ record NodeSpec(
                 json,
                 json.has("unit") ? Names.id(json, "unit") : "",
                 json.has("order")
-                        ? Order.valueOf(json.choice("order", "batch", "key", "none").toUpperCase(Locale.ROOT))
+                        ? Order.valueOf(
+                                json.choice("order", "batch", "key", "none").toUpperCase(Locale.ROOT))
                         : null,
                 json.flag("optional"),
                 json.integer("priority", -1_000_000, 1_000_000, 0),

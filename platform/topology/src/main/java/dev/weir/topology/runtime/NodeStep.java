@@ -35,7 +35,10 @@ record NodeStep(Station station, Tx tx) implements Step {
             log.append(tx, route.stream, List.of(item));
         }
         if (station.guest != null) {
-            log.append(tx, station.guest.migration().outbound(), List.of(Hop.item(output, item).wrapped()));
+            log.append(
+                    tx,
+                    station.guest.migration().outbound(),
+                    List.of(Hop.item(output, item).wrapped()));
         }
         if (station.spec.history() > 0 && output.equals(node())) {
             new Ledger(station.node.notes.in(tx)).add(item, station.spec.history());

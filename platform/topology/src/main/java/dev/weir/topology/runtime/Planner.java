@@ -50,7 +50,8 @@ final class Planner {
 
     private void place(NodeOrder.Placed placed) {
         NodeSpec spec = placed.spec();
-        Circuit circuit = Objects.requireNonNull(plan.circuits.get(placed.topology().id()));
+        Circuit circuit =
+                Objects.requireNonNull(plan.circuits.get(placed.topology().id()));
         Node node = nodeFor(circuit, spec);
         Operator operator = node.code.operator();
         if (spec.heavy() && !operator.isStateless()) {
@@ -59,7 +60,8 @@ final class Planner {
         Station station = new Station(node, spec, circuit, named(placed.links(), operator.inputs()));
         Map<String, Schema> inputs = new LinkedHashMap<>();
         for (Link link : station.links) {
-            Schema arriving = link.binding().feedback() ? Schema.ANY : fit(station, link).schema();
+            Schema arriving =
+                    link.binding().feedback() ? Schema.ANY : fit(station, link).schema();
             inputs.merge(link.binding().input(), arriving, (one, other) -> one.equals(other) ? one : Schema.ANY);
         }
         station.schema = Contracts.overlay(operator.output(inputs), spec.schema());

@@ -67,8 +67,8 @@ final class Ports {
         // A hash, since a field may be longer than a batch key. Keys that collide only keep more order than they need.
         return key.isEmpty()
                 ? source
-                : source.keyedBy(
-                        hop -> Integer.toString(String.valueOf(hop.item().get(key)).hashCode()));
+                : source.keyedBy(hop ->
+                        Integer.toString(String.valueOf(hop.item().get(key)).hashCode()));
     }
 
     /** Commands for one node keep their order. */

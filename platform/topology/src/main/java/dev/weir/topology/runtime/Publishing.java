@@ -10,6 +10,7 @@ import dev.weir.Type;
 import dev.weir.engine.Batch;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Outcome;
+import dev.weir.engine.Submission;
 import dev.weir.topology.Item;
 import dev.weir.topology.Publication;
 import dev.weir.topology.Receipt;
@@ -42,9 +43,7 @@ final class Publishing {
     private Publishing() {}
 
     static void declare(Composition.Builder composition, StreamLog log) {
-        composition
-                .tables(POSITIONS, StreamLog.HEADS, StreamLog.MARKS)
-                .stream(OFFERS, PUBLISH)
+        composition.tables(POSITIONS, StreamLog.HEADS, StreamLog.MARKS).stream(OFFERS, PUBLISH)
                 .program(
                         PUBLISH,
                         p -> p.emits(StreamLog.CHUNKS)
@@ -71,10 +70,11 @@ final class Publishing {
     }
 
     static long position(Engine engine, String stream, String producer) {
-        return engine.read(view -> view.get(POSITIONS, new Key(stream, producer)).orElse(0L));
+        return engine.read(
+                view -> view.get(POSITIONS, new Key(stream, producer)).orElse(0L));
     }
 
-    static CompletableFuture<Receipt> submit(Engine engine, Publication publication) {
+    static CompletableFuture<Receipt> submit(Engine engine, Publication publication, boolean mayBlock) {
         List<Item> items = publication.items();
         if (items.stream().mapToLong(item -> item.json().length()).sum() > Publication.MAX_BYTES) {
             throw tooLarge();
@@ -90,14 +90,18 @@ final class Publishing {
                     publication.stream() + "\n" + Names.label("An idempotency key", publication.idempotencyKey()));
         }
         try {
-            return engine.trySubmit(OFFERS, batch)
-                    .orElseThrow(() -> new TopologyException(
-                            TopologyException.Reason.FULL, "Too much input is waiting to be stored. Try again soon."))
-                    .outcome()
-                    .thenApply(Publishing::receipt);
+            Submission submission = mayBlock
+                    ? engine.submit(OFFERS, batch)
+                    : engine.trySubmit(OFFERS, batch).orElseThrow(Publishing::full);
+            return submission.outcome().thenApply(Publishing::receipt);
         } catch (IllegalArgumentException e) {
             throw tooLarge();
         }
+    }
+
+    static TopologyException full() {
+        return new TopologyException(
+                TopologyException.Reason.FULL, "Too much input is waiting to be stored. Try again soon.");
     }
 
     private static TopologyException tooLarge() {

@@ -85,8 +85,8 @@ final class Pumps {
         Map<String, List<Feed>> index = new HashMap<>();
         for (Feed feed : feeds.values()) {
             feed.streams()
-                    .forEach(stream ->
-                            index.computeIfAbsent(stream, name -> new ArrayList<>()).add(feed));
+                    .forEach(stream -> index.computeIfAbsent(stream, name -> new ArrayList<>())
+                            .add(feed));
         }
         feedsByStream = index;
         feeds.values().forEach(Pump::kick);
@@ -143,6 +143,12 @@ final class Pumps {
         if (caughtUp) {
             whileProgressing(feed, deadline, () -> feed.processed() == feed.submitted());
         }
+    }
+
+    /** Waits for what a held topology has in the engine, for as long as it gets on. */
+    void drain(Circuit circuit) {
+        Feed feed = feed(circuit);
+        whileProgressing(feed, System.nanoTime() + PATIENCE.toNanos(), () -> feed.processed() == feed.submitted());
     }
 
     private static boolean hasSubmitted(Feed feed, Map<String, Long> heads) {

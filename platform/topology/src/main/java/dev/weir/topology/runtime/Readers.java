@@ -102,8 +102,8 @@ final class Readers {
                 if (position > 0 && oldest > position + 1) {
                     throw new TopologyException(
                             TopologyException.Reason.GONE,
-                            "The stream \"" + stream + "\" no longer has the items after " + position
-                                    + ". Read after " + (oldest - 1) + " to go on with the oldest that it has.");
+                            "The stream \"" + stream + "\" no longer has the items after " + position + ". Read after "
+                                    + (oldest - 1) + " to go on with the oldest that it has.");
                 }
                 position = oldest + entries.size() - 1;
                 if (entries.isEmpty()) {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * leaving nodes finish, and the engine evolves, which stores what is deployed in the same commit.
  */
 final class Rewiring {
-    private static final Duration EVOLVE_TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration EVOLVE_TIMEOUT = Duration.ofSeconds(3);
 
     private final Site site;
     private final Tail tail;
@@ -82,7 +82,8 @@ final class Rewiring {
         Path file = station.node.code.file();
         String path = station.spec.json().path();
         if (file != null && station.spec.form() == Form.STORAGE) {
-            if (plan.stations.values().stream().anyMatch(other -> other != station && file.equals(other.node.code.file()))) {
+            if (plan.stations.values().stream()
+                    .anyMatch(other -> other != station && file.equals(other.node.code.file()))) {
                 throw station.spec.params().mistake("path", "another node uses this file.");
             }
             FileStorage.check(station, tail.head(station.node.id));
@@ -105,10 +106,12 @@ final class Rewiring {
         plan.switchNodes(site.listeners.streams());
         try {
             if (running != null) {
-                rest(running, plan, leaving);
+                rest(running, leaving);
             }
-            site.engine().evolve(composition, EVOLVE_TIMEOUT);
-            site.plan = plan;
+            site.gate.shutDuring(() -> {
+                site.engine().evolve(composition, EVOLVE_TIMEOUT);
+                site.plan = plan;
+            });
         } catch (RuntimeException e) {
             site.coming = site.plan;
             leaving.forEach(station -> station.node.leaving = false);
@@ -121,11 +124,13 @@ final class Rewiring {
         }
     }
 
-    private void rest(Circuit running, Plan plan, List<Station> leaving) {
-        pumps.quiesce(running);
+    private void rest(Circuit running, List<Station> leaving) {
+        // A consumer that cannot deliver gives up at once, and the others when they have had their last items.
         for (Station station : leaving) {
-            station.node.leaving = station.spec.form().kind == NodeInfo.Kind.CONSUMER && !station.node.problem.isEmpty();
+            station.node.leaving =
+                    station.spec.form().kind == NodeInfo.Kind.CONSUMER && !station.node.problem.isEmpty();
         }
+        pumps.quiesce(running);
         for (Station station : leaving) {
             if (station.spec.form() == Form.OPERATOR && !station.isHalted()) {
                 Submission finish = site.engine().invoke(station.node.program, Hop.of(Hop.Kind.FINISH, ""));
@@ -139,6 +144,9 @@ final class Rewiring {
                 Threads.await(Pumps.STALL, () -> file.hasWritten(head));
             });
         }
+        if (!leaving.isEmpty()) {
+            pumps.drain(running);
+        }
     }
 
     /** Runs the init of each node that still needs it, and then lets the items come. */
@@ -149,7 +157,8 @@ final class Rewiring {
                 .toList();
         Engine engine = site.engine();
         List<CompletableFuture<Outcome>> inits = fresh.stream()
-                .map(node -> engine.invoke(node.program, Hop.of(Hop.Kind.INIT, "")).outcome())
+                .map(node ->
+                        engine.invoke(node.program, Hop.of(Hop.Kind.INIT, "")).outcome())
                 .toList();
         Threads.await(Pumps.STALL, () -> inits.stream().allMatch(CompletableFuture::isDone));
         engine.read(view -> {

@@ -15,7 +15,11 @@ final class Route {
      *
      * @param loop for feedback, the name under which the item comes back to the entry, or else null
      */
-    record Edge(Station to, String input, List<Contracts.Conversion> conversions, @Nullable String loop) {}
+    record Edge(
+            Station to,
+            String input,
+            List<Contracts.Conversion> conversions,
+            @Nullable String loop) {}
 
     final String stream;
     final List<Edge> broadcast = new ArrayList<>();

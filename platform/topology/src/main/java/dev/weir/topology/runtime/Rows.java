@@ -101,7 +101,8 @@ final class Rows {
 
         private Map<String, @Nullable Object> scan(Range<String> range) {
             Map<String, @Nullable Object> rows = new LinkedHashMap<>();
-            view.range(byKey, range).forEach(row -> rows.put(row.key(), row.value().value()));
+            view.range(byKey, range)
+                    .forEach(row -> rows.put(row.key(), row.value().value()));
             return rows;
         }
     }

@@ -232,7 +232,7 @@ final class RunningPlatform implements Platform {
                         TopologyException.Reason.FULL,
                         "All that read \"" + stream + "\" are " + maxLag + " or more items behind. Try again later.");
             }
-            return Publishing.submit(engine(), publication).thenApply(receipt -> {
+            return site.gate.publish(engine(), publication).thenApply(receipt -> {
                 tail.acknowledged(stream, receipt.position());
                 return receipt;
             });
@@ -336,7 +336,8 @@ final class RunningPlatform implements Platform {
         streams.forEach(stream -> starts.put(stream, listen(stream, name)));
         pumps.feedExtension(
                 name,
-                (chunk, last) -> engine().submitAll(source, chunk.entries().stream().map(batch).toList(), last)
+                (chunk, last) -> engine().submitAll(
+                                source, chunk.entries().stream().map(batch).toList(), last)
                         .outcomes(),
                 starts);
         site.listeners.streamsOf(name).stream()

@@ -18,6 +18,7 @@ final class Site {
     final List<Extension> extensions;
     final Threads threads = new Threads();
     final StreamLog log = new StreamLog();
+    final Gate gate = new Gate();
     final Faults faults = new Faults();
     final Listeners listeners;
 

@@ -116,7 +116,8 @@ final class Tail {
 
     List<Entry> entries(String stream, long after, long through, int limit) {
         List<Entry> entries = new ArrayList<>();
-        read(stream, after, through, limit).forEach(each -> entries.addAll(each.chunk().entries()));
+        read(stream, after, through, limit)
+                .forEach(each -> entries.addAll(each.chunk().entries()));
         return entries;
     }
 

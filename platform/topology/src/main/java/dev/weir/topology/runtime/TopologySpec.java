@@ -83,8 +83,7 @@ record TopologySpec(
 
     TopologySpec with(NodeSpec node) {
         return changed(
-                Stream.concat(nodes.stream(), Stream.of(node)),
-                Stream.concat(links.stream(), inputsOf(node).stream()));
+                Stream.concat(nodes.stream(), Stream.of(node)), Stream.concat(links.stream(), inputsOf(node).stream()));
     }
 
     TopologySpec with(Link link) {

@@ -74,10 +74,13 @@ final class UnitPlan {
             Unit named = unit(node.unit(), order, optional);
             if ((asked != null && asked != named.order) || (node.optional() && !named.optional)) {
                 throw node.json()
-                        .mistake("unit", "\"" + named.nodes.get(0).id() + "\" gives this unit another order, or requires it.");
+                        .mistake(
+                                "unit",
+                                "\"" + named.nodes.get(0).id() + "\" gives this unit another order, or requires it.");
             }
             if (node.calls() && !named.nodes.isEmpty()) {
-                throw node.json().mistake("unit", "a consumer or a heavy node starts a unit, so it cannot join this one.");
+                throw node.json()
+                        .mistake("unit", "a consumer or a heavy node starts a unit, so it cannot join this one.");
             }
             return named;
         }

@@ -36,8 +36,8 @@ final class Webhooks {
                     .header("Weir-Time", item.time().toString())
                     .POST(HttpRequest.BodyPublishers.ofString(item.json()))
                     .build();
-            int status =
-                    client().send(request, HttpResponse.BodyHandlers.discarding()).statusCode();
+            int status = client().send(request, HttpResponse.BodyHandlers.discarding())
+                    .statusCode();
             if (status >= 500 || status == 408 || status == 429) {
                 throw new IOException("The webhook answered " + status + ".");
             }

@@ -1,0 +1,149 @@
+package dev.weir.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReplayTest {
+    @TempDir
+    static Path directory;
+
+    private static Bench bench;
+    private static int nodes;
+
+    private final String node = "file" + nodes++;
+
+    @BeforeAll
+    static void open() {
+        bench = Bench.inMemory(Platform.builder().files(directory));
+    }
+
+    @AfterAll
+    static void close() {
+        bench.close();
+    }
+
+    private List<String> replay(String suffix, String text, String params) throws IOException {
+        Files.writeString(directory.resolve(node + suffix), text.replace("\\n", "\n"));
+        bench.deploy("{'id':'%s','nodes':[{'id':'%s','replay':'%s','params':%s,'history':1}]}"
+                .formatted(node, node, node + suffix, params));
+        return bench.read(node).stream().map(entry -> entry.item().json()).toList();
+    }
+
+    @Test
+    void theHourlyMeanOfRowsThatStartWithAnUnnamedNumberEqualsADirectCalculation() throws IOException {
+        Random random = new Random(8);
+        List<String> lines = new ArrayList<>(List.of("\"date\",\"Light\",\"CO2\""));
+        Map<Instant, List<Double>> hours = new TreeMap<>();
+        Instant time = Instant.parse("2021-03-04T17:51:00Z");
+        for (int row = 1; row <= 3000; row++) {
+            time = time.plusSeconds(row % 700 == 0 ? 9000 : 59 + random.nextInt(3));
+            double co2 = 400 + random.nextInt(4000) / 4.0;
+            hours.computeIfAbsent(time.truncatedTo(ChronoUnit.HOURS), hour -> new ArrayList<>())
+                    .add(co2);
+            lines.add("\"" + row + "\",\"" + time.toString().replace('T', ' ').replace("Z", "") + "\",0," + co2);
+        }
+        Files.write(directory.resolve("office.csv"), lines);
+
+        bench.deploy("""
+                {'id':'office','nodes':[{'id':'readings','replay':'office.csv','params':{'time':'date'}},
+                   {'id':'hourly','operator':'average','params':{'field':'CO2','window':'1h'},'inputs':['readings']}]}""");
+
+        Map<Instant, Double> expected = new TreeMap<>();
+        hours.forEach((hour, values) -> expected.put(hour, values.stream().reduce(0.0, Double::sum) / values.size()));
+        assertThat(bench.read("hourly").stream()
+                        .collect(Collectors.toMap(
+                                e -> e.item().time(), e -> e.item().number("average"))))
+                .isEqualTo(expected);
+        assertThat(bench.platform.node("hourly").activity()).isEqualTo(NodeInfo.Activity.FINISHED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "date,v,id\n2021-03-04 05:06:00,1.5,007",
+                "\uFEFFDATE ;v;id\r\n\r\n4.3.2021 5:06;1,5;007\r\n;;\r\n",
+                "An export\n\nDate\tv\tid\t\n2021/03/04T06:06:00+01:00\t1.5\t007\t",
+                "date,v,id\n1614834360,1.5,007"
+            })
+    void aFileAsPeopleSaveItGivesTheCleanFilesItems(String text) throws IOException {
+        assertThat(replay(".csv", text, "{'time':'date'}"))
+                .containsExactly(Bench.json("{'date':'2021-03-04T05:06:00Z','v':1.5,'id':'007'}"));
+    }
+
+    @Test
+    void aRowThatCannotBeReadIsKeptWithItsLineAndTheOthersGoOn() throws IOException {
+        assertThat(replay(".jsonl", "{\"a\":1}\n\n{\"a\":\n{\"a\":3}", "{}")).containsExactly("{\"a\":1}", "{\"a\":3}");
+        assertThat(bench.platform.failed(node, 9).get(0).error()).startsWith(node + ".jsonl, line 3: column");
+    }
+
+    @Test
+    void aDateThatCouldBeReadTwoWaysNeedsItsFormat() throws IOException {
+        assertThat(replay(".csv", "d\n04/03/2021 05:06", "{'time':'d'}")).isEmpty();
+        assertThat(bench.platform.failed(node, 9).get(0).error()).contains("line 2", "timeFormat");
+        assertThat(replay(".csv", "d\n04/03/2021 05:06", "{'time':'d','timeFormat':'dd/MM/yyyy HH:mm'}"))
+                .containsExactly("{\"d\":\"2021-03-04T05:06:00Z\"}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"An export\na,b\n1,2", "An export\na;b;c\n1;2;3", "An export,,\na,b,c\n1,2,3"})
+    void aTitleIsNotTakenForTheHeader(String text) {
+        assertThatThrownBy(() -> replay(".csv", text, "{}")).hasMessageContaining("does not seem to be the header");
+    }
+
+    @Test
+    void anOpenQuoteStopsTheReplayVisiblyAndAChangedFileIsNotResumed() throws IOException {
+        assertThat(replay(".csv", "a,b\n1,2\n3,\"4\n", "{}")).containsExactly("{\"a\":1,\"b\":2}");
+        assertThat(bench.platform.node(node).problem()).contains("line 3", "quote");
+
+        Files.writeString(directory.resolve(node + ".csv"), "a,b\n9,2\n3,4\n");
+        bench.platform.start(node);
+        await().until(() -> bench.platform.node(node).problem().contains("have changed"));
+
+        Files.writeString(directory.resolve(node + ".csv"), "a,b\n1,2\n3,4\n");
+        bench.platform.start(node);
+        assertThat(bench.read(node, "a")).containsExactly(1L, 3L);
+    }
+
+    @Test
+    void noFileOutsideTheDirectoryCanBeNamed(@TempDir Path outside) throws IOException {
+        Path secret = Files.writeString(outside.resolve("other.csv"), "a\n1");
+        Files.createSymbolicLink(directory.resolve("link"), outside);
+
+        for (Path name : List.of(secret, directory.relativize(secret), Path.of("link/other.csv"))) {
+            assertThatThrownBy(() -> bench.platform.add("x", Map.of("id", "x", "replay", name.toString())))
+                    .hasMessageContaining("outside the directory");
+        }
+        assertThatThrownBy(() ->
+                        bench.deploy("{'id':'x','nodes':[{'id':'x','storage':'file','params':{'path':'link/new'}}]}"))
+                .hasMessageContaining("outside the directory");
+    }
+
+    @Test
+    void aStorageDoesNotWriteOverAnotherFile() throws IOException {
+        Files.writeString(directory.resolve("notes.txt"), "mine");
+
+        assertThatThrownBy(() ->
+                        bench.deploy("{'id':'x','nodes':[{'id':'x','storage':'file','params':{'path':'notes.txt'}}]}"))
+                .hasMessageContaining("already holds something else");
+        assertThat(directory.resolve("notes.txt")).hasContent("mine");
+    }
+}
