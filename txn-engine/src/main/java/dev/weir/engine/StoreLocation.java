@@ -1,13 +1,13 @@
 package dev.weir.engine;
 
 import dev.weir.WeirException;
-import dev.weir.store.PostgresStore;
-import javax.sql.DataSource;
-import java.nio.file.InvalidPathException;
 import dev.weir.host.Location;
 import dev.weir.store.DerbyStore;
 import dev.weir.store.MemoryStore;
+import dev.weir.store.PostgresStore;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import javax.sql.DataSource;
 
 /** Where a store is, or is to be made. It holds nothing open. Its {@code toString} is fit to show. */
 public sealed interface StoreLocation permits Location {
@@ -39,7 +39,8 @@ public sealed interface StoreLocation permits Location {
             return new Location(PostgresStore.at(text));
         }
         if (text.isBlank() || text.matches("(?is)\\s*(jdbc:|postgres(ql)?:|\\w{2,}://).*")) {
-            throw new WeirException("A store needs the name of a directory, or a URL that begins \"jdbc:postgresql:\".");
+            throw new WeirException(
+                    "A store needs the name of a directory, or a URL that begins \"jdbc:postgresql:\".");
         }
         try {
             return directory(Path.of(text));

@@ -1,9 +1,9 @@
 package dev.weir.host;
 
-import dev.weir.store.PostgresStore;
-import dev.weir.store.StoreInUse;
 import dev.weir.engine.StoreLocation;
+import dev.weir.store.PostgresStore;
 import dev.weir.store.Store;
+import dev.weir.store.StoreInUse;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
