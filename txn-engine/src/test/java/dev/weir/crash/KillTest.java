@@ -24,12 +24,15 @@ class KillTest {
     private static final long SEED = Long.getLong("weir.seed", 0);
     private static final int KILLED = 128 + 9;
 
-    /** A kill comes at a random time after a line, up to so many milliseconds, or else up to the next line's time. */
-    private record Aim(String line, int millis) {}
+    /**
+     * A kill comes at a random time after the victim has said a line so many times: within so many milliseconds, or if
+     * that is 0, within the phase that the line begins. Counting lines gives a slow machine as much load as a fast one.
+     */
+    private record Aim(String line, int times, int millis) {}
 
-    private static final Aim LOAD = new Aim("reminded", 400);
-    private static final List<Aim> AIMS =
-            List.of(LOAD, new Aim("checkpointing", 20), new Aim("recovering", 0), LOAD, new Aim("starting", 0));
+    private static final Aim LOAD = new Aim("shipped", 40, 200);
+    private static final List<Aim> AIMS = List.of(
+            LOAD, new Aim("checkpointing", 1, 20), new Aim("recovering", 1, 0), LOAD, new Aim("starting", 1, 0));
 
     private final Random random = new Random(SEED);
     private final Witness witness = new Witness();
@@ -64,12 +67,11 @@ class KillTest {
         CompletableFuture.delayedExecutor(2, TimeUnit.MINUTES).execute(kill);
         String phase = "booting";
         long since = System.nanoTime();
-        boolean aimed = false;
+        int heard = 0;
         try (BufferedReader lines = victim.inputReader()) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 witness.hear(line);
-                if (!aimed && line.startsWith(aim.line())) {
-                    aimed = true;
+                if (line.startsWith(aim.line()) && ++heard == aim.times()) {
                     long most = aim.millis() > 0 ? aim.millis() : lengths.get(aim.line());
                     CompletableFuture.delayedExecutor(random.nextLong(most + 1), TimeUnit.MILLISECONDS, Runnable::run)
                             .execute(kill);
@@ -85,7 +87,7 @@ class KillTest {
             kill.run();
         }
         witness.assertNoFault();
-        assertThat(aimed).as("the victim said \"%s\"", aim.line()).isTrue();
+        assertThat(heard).as("lines \"%s\"", aim.line()).isGreaterThanOrEqualTo(aim.times());
         assertThat(victim.waitFor()).isEqualTo(KILLED);
         return phase;
     }
