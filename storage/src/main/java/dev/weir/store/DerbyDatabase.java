@@ -150,7 +150,7 @@ final class DerbyDatabase implements Database {
 
     private boolean shutDown() throws IOException, SQLException {
         try {
-            DerbyDriver.connect(files.database(), "shutdown").close();
+            DerbyDriver.shutDown(files.database());
         } catch (SQLException outcome) {
             if (!DerbyFailures.hasState(outcome, STOPPED)) {
                 throw outcome;

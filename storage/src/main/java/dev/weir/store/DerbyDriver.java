@@ -48,14 +48,28 @@ final class DerbyDriver {
         }
     }
 
-    /** The path goes in a property: in the URL, a semicolon would end it. */
+    /**
+     * Connecting looks up the user's schema, which fails once a bad page has made Derby discard its caches. The system's
+     * own schema needs no looking up, so under its name even such a database can be stopped, and then started again.
+     */
+    static void shutDown(Path database) throws SQLException {
+        Properties attributes = attributes(database, "shutdown");
+        attributes.setProperty("user", "SYS");
+        DriverManager.getConnection("jdbc:derby:", attributes).close();
+    }
+
     static Connection connect(Path database, String... flags) throws SQLException {
+        return DriverManager.getConnection("jdbc:derby:", attributes(database, flags));
+    }
+
+    /** The path goes in a property: in the URL, a semicolon would end it. */
+    private static Properties attributes(Path database, String... flags) {
         Properties attributes = new Properties();
         attributes.setProperty("databaseName", "directory:" + database);
         for (String flag : flags) {
             attributes.setProperty(flag, "true");
         }
-        return DriverManager.getConnection("jdbc:derby:", attributes);
+        return attributes;
     }
 
     private static boolean hostChoseLog() {

@@ -40,8 +40,7 @@ final class DerbyFailures {
                 return StoreDirectory.inUse(directory);
             }
         }
-        // Derby answers with null pointers once a bad page has made it discard its caches, and from then on
-        // this JVM can neither stop that database nor start it again.
+        // Derby answers with null pointers once a bad page has made it discard its caches.
         boolean gaveUp = causes.stream().anyMatch(NullPointerException.class::isInstance);
         boolean wrote = gaveUp || !done.equals("read");
         if (causes.stream().anyMatch(DerbyFailures::saysNoSpace) || (wrote && isNearlyFull(directory))) {
@@ -55,7 +54,7 @@ final class DerbyFailures {
         if (gaveUp) {
             return new WeirException(
                     name(directory)
-                            + " is damaged, or its disk failed; if restarting the program does not help, restore it from a backup.",
+                            + " is damaged, or its disk failed; if opening it again does not help, restore it from a backup.",
                     failure);
         }
         return new WeirException(cannot + ": " + reason(causes.get(causes.size() - 1)) + ".", failure);

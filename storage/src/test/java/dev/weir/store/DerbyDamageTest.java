@@ -26,9 +26,6 @@ class DerbyDamageTest {
     @TempDir
     Path directory;
 
-    @TempDir
-    Path elsewhere;
-
     private Store store;
 
     @BeforeEach
@@ -94,9 +91,7 @@ class DerbyDamageTest {
                 .hasMessageContaining("is damaged")
                 .hasMessageNotContaining("\n");
         flipBitOf("he payload", -1);
-        // Derby keeps a database with a bad page until the JVM ends, so the mended files are opened elsewhere.
-        Stores.copy(directory, elsewhere);
-        store = DerbyStore.open(elsewhere);
+        store = DerbyStore.open(directory);
         assertThat(positions(store, STATE)).startsWith(10L, 20L, 30L, 40L);
     }
 
