@@ -1,6 +1,5 @@
 package dev.weir.assistedliving;
 
-import dev.weir.engine.StoreLocation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.ZoneOffset.UTC;
 import static java.util.stream.Collectors.joining;
@@ -12,6 +11,7 @@ import dev.weir.assistedliving.export.Export;
 import dev.weir.assistedliving.export.ExportException;
 import dev.weir.assistedliving.export.Unit;
 import dev.weir.engine.Options;
+import dev.weir.engine.StoreLocation;
 import dev.weir.testkit.TestEngine;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;

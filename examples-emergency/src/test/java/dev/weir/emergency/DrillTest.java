@@ -1,11 +1,11 @@
 package dev.weir.emergency;
 
-import dev.weir.engine.StoreLocation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.checker.Checker;
 import dev.weir.checker.Verdict;
 import dev.weir.engine.Options;
+import dev.weir.engine.StoreLocation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,8 +21,10 @@ class DrillTest {
         Path history = directory.resolve("history.jsonl");
         Plan plan = new Plan(10, Duration.ofMillis(500), shedding, Duration.ofMillis(200));
         Figures figures;
-        try (Drill drill =
-                new Drill(plan, StoreLocation.directory(directory.resolve("data")), Options.defaults().history(history))) {
+        try (Drill drill = new Drill(
+                plan,
+                StoreLocation.directory(directory.resolve("data")),
+                Options.defaults().history(history))) {
             assertThat(drill.progress()).isEmpty();
             figures = drill.run();
         }

@@ -65,11 +65,11 @@ class StoreFaultsTest {
                 out.write(new byte[(int) directory.toFile().getUsableSpace()]);
             }
             assertThatThrownBy(() -> {
-try (engine) {
- for (long position = 2; position < 1_000; position++) {
-                            write(engine, position, text);
-                            acknowledged.set(position);
-}
+                        try (engine) {
+                            for (long position = 2; position < 1_000; position++) {
+                                write(engine, position, text);
+                                acknowledged.set(position);
+                            }
                         }
                     })
                     .hasMessageContaining("disk");
