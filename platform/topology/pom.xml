@@ -30,13 +30,12 @@
       <groupId>tech.units</groupId>
       <artifactId>indriya</artifactId>
       <version>2.2.4</version>
+      <scope>runtime</scope>
     </dependency>
-    <!-- Indriya's classes carry these annotations, which the compiler must be able to read. -->
     <dependency>
-      <groupId>org.apiguardian</groupId>
-      <artifactId>apiguardian-api</artifactId>
-      <version>1.1.2</version>
-      <scope>provided</scope>
+      <groupId>javax.measure</groupId>
+      <artifactId>unit-api</artifactId>
+      <version>2.2</version>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>

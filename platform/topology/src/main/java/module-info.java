@@ -1,12 +1,10 @@
 /** Graphs of stream operators, declared in JSON, compiled to a composition and changed while they run. */
 module dev.weir.topology {
     requires transitive dev.weir.engine;
-    requires static org.apiguardian.api;
     requires dev.weir.csv;
     requires com.fasterxml.jackson.core;
     requires java.measure;
     requires java.net.http;
-    requires tech.units.indriya;
 
     exports dev.weir.topology;
 

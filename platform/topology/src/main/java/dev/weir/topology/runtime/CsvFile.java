@@ -69,7 +69,7 @@ final class CsvFile extends ItemFile {
         peeked = next();
         boolean title =
                 peeked && seen.size() == 1 && (names.size() > 1 || table.text(0).matches(".*[,;\t|].*"));
-        if (guessed && (title || (peeked && (hasStrayCell() || seen.size() == 1 && table.hasRowNames())))) {
+        if (guessed && (title || (peeked && (hasStrayCell() || (seen.size() == 1 && table.hasRowNames()))))) {
             throw mistake("the first line does not seem to be the header. Name a column as \"time\", or in the"
                     + " node's \"schema\", so that the header can be found.");
         }
