@@ -14,6 +14,7 @@ import dev.weir.benchmarks.ledger.LedgerWorkload;
 import dev.weir.benchmarks.report.Machine;
 import dev.weir.benchmarks.report.Report;
 import dev.weir.benchmarks.saga.SagaWorkload;
+import dev.weir.benchmarks.scripts.ScriptsWorkload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -126,6 +127,7 @@ public final class Benchmarks implements Callable<Integer> {
                 LatencyWorkload.plan(setting),
                 QueryWorkload.plan(setting),
                 GrowthWorkload.plan(setting),
+                ScriptsWorkload.plan(setting),
                 CallsWorkload.plan(setting));
         for (String name : names) {
             requireKnown(

@@ -1,0 +1,48 @@
+package dev.weir.benchmarks.scripts;
+
+import dev.weir.benchmarks.harness.Check;
+import dev.weir.benchmarks.harness.Entrant;
+import dev.weir.benchmarks.harness.Main;
+import dev.weir.benchmarks.harness.Panel;
+import dev.weir.benchmarks.harness.Plan;
+import dev.weir.benchmarks.harness.Setting;
+import dev.weir.benchmarks.harness.Target;
+import java.util.List;
+import java.util.Locale;
+
+/** The same processor as a built-in operator, in DiSPL and in JavaScript. */
+public final class ScriptsWorkload {
+    private ScriptsWorkload() {}
+
+    public static Plan plan(Setting setting) {
+        int warmUp = setting.sized(500_000);
+        int items = setting.sized(1_000_000);
+        Entrant builtIn = entrant(Averager.BUILT_IN, warmUp, items);
+        Entrant displ = entrant(Averager.DISPL, warmUp, items);
+        List<Entrant> entrants = List.of(builtIn, displ, entrant(Averager.JAVASCRIPT, warmUp, items));
+        String method = String.format(
+                Locale.ROOT,
+                "One node keeps a count and a sum of %,d published items, after %,d to warm up, and sends the mean after"
+                        + " each. Every output is read back and checked.",
+                items,
+                warmUp);
+        Target target = Target.atLeast(
+                0.5, "DiSPL, to the built-in operator", displ.figure(ScriptsRun.RATE), builtIn.figure(ScriptsRun.RATE));
+        return new Plan(
+                "scripts",
+                method,
+                Plan.Input.NONE,
+                entrants,
+                List.of(target),
+                List.of(Panel.of("A running mean", ScriptsRun.RATE, entrants)));
+    }
+
+    private static Entrant entrant(Averager averager, int warmUp, int items) {
+        return Entrant.of(
+                        averager.id,
+                        averager.label,
+                        Main.of(ScriptsRun.class, averager, warmUp, items),
+                        Check.equalTo(() -> ScriptsRun.reference(warmUp + items)))
+                .surviving("each item, the state and each output");
+    }
+}
