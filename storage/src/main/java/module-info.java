@@ -2,6 +2,7 @@
 module dev.weir.storage {
     requires transitive dev.weir.model;
     requires java.sql;
+    requires java.sql.rowset;
     requires narayana.jta;
     // Narayana is an automatic module, and cannot ask for what it needs.
     requires org.jboss.logging;
@@ -12,6 +13,10 @@ module dev.weir.storage {
     exports dev.weir.table to
             dev.weir.engine,
             dev.weir.testkit;
+    exports dev.weir.backup to
+            dev.weir.engine,
+            dev.weir.testkit;
+    exports dev.weir.scratch;
     exports dev.weir.xa to
             dev.weir.engine;
     exports dev.weir.store to

@@ -7,6 +7,8 @@ module dev.weir.engine {
     requires com.fasterxml.jackson.core;
 
     exports dev.weir.engine;
+    exports dev.weir.inspect to
+            dev.weir.cli;
     exports dev.weir.core to
             dev.weir.testkit;
     exports dev.weir.host to

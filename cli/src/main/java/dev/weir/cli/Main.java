@@ -14,8 +14,18 @@ import picocli.CommandLine.Option;
 /** The entry point. */
 @Command(name = "weir", description = "Runs Weir's examples and tools.", synopsisSubcommandLabel = "COMMAND")
 public final class Main {
-    private static final List<String> COMMANDS =
-            List.of("leaderboard", "assisted-living", "emergency", "eql", "check", "simulate");
+    private static final List<String> COMMANDS = List.of(
+            "leaderboard",
+            "assisted-living",
+            "emergency",
+            "eql",
+            "check",
+            "simulate",
+            "inspect",
+            "sql",
+            "verify",
+            "backup",
+            "restore");
 
     /** Derby takes these only for the whole JVM, so a library must not set them; a command may. */
     private static final Map<String, String> DERBY =
@@ -71,6 +81,11 @@ public final class Main {
             case "eql" -> new EqlCommand();
             case "check" -> new CheckCommand();
             case "simulate" -> new SimulateCommand();
+            case "inspect" -> new InspectCommand();
+            case "sql" -> new SqlCommand();
+            case "verify" -> new VerifyCommand();
+            case "backup" -> new BackupCommand();
+            case "restore" -> new RestoreCommand();
             default -> throw new IllegalArgumentException(name);
         };
     }

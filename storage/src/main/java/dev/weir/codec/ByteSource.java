@@ -116,6 +116,10 @@ public final class ByteSource {
         return position;
     }
 
+    public int remaining() {
+        return end - position;
+    }
+
     public boolean hasMore() {
         return position < end;
     }

@@ -110,6 +110,11 @@ final class ChunkTable {
         return session.finds("SELECT pos FROM " + database.byIndex(name) + " WHERE pos = ? AND chunk = 0", position);
     }
 
+    /** Locks it until the commit, which spares a long transaction a lock on the heap for each row. */
+    void lock(Session session) throws SQLException {
+        session.execute("LOCK TABLE " + name + " IN EXCLUSIVE MODE");
+    }
+
     /** Opens the rows of the entries above {@code after} and up to {@code through}, for {@link #assemble}. */
     ResultSet select(Session session, long after, long through, long oldestAtMost) throws SQLException {
         String sql = "SELECT pos, chunk, oldest, format, previous, total, crc, bytes FROM " + database.byIndex(name)

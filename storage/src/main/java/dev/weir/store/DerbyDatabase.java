@@ -161,7 +161,7 @@ final class DerbyDatabase implements Database {
         return true;
     }
 
-    private void create() throws SQLException {
+    void create() throws SQLException {
         DerbyDriver.boot(files.database(), "create").close();
         Session session = new Session(this);
         session.transact(() -> {

@@ -36,7 +36,7 @@ final class DerbyDriver {
      * Connects for the first time. Derby picks the place of its messages once, as it starts, and by default it is
      * derby.log in the working directory; so unless the host has chosen, they are turned off for that moment.
      */
-    static synchronized Connection boot(Path database, String... flags) throws SQLException {
+    static synchronized Connection boot(String database, String... flags) throws SQLException {
         if (hostChoseLog()) {
             return connect(database, flags);
         }
@@ -48,24 +48,32 @@ final class DerbyDriver {
         }
     }
 
+    static Connection boot(Path database, String... flags) throws SQLException {
+        return boot("directory:" + database, flags);
+    }
+
+    static Connection connect(Path database, String... flags) throws SQLException {
+        return connect("directory:" + database, flags);
+    }
+
     /**
      * Connecting looks up the user's schema, which fails once a bad page has made Derby discard its caches. The system's
      * own schema needs no looking up, so under its name even such a database can be stopped, and then started again.
      */
     static void shutDown(Path database) throws SQLException {
-        Properties attributes = attributes(database, "shutdown");
+        Properties attributes = attributes("directory:" + database, "shutdown");
         attributes.setProperty("user", "SYS");
         DriverManager.getConnection("jdbc:derby:", attributes).close();
     }
 
-    static Connection connect(Path database, String... flags) throws SQLException {
+    static Connection connect(String database, String... flags) throws SQLException {
         return DriverManager.getConnection("jdbc:derby:", attributes(database, flags));
     }
 
-    /** The path goes in a property: in the URL, a semicolon would end it. */
-    private static Properties attributes(Path database, String... flags) {
+    /** The name goes in a property: in the URL, a semicolon would end it. */
+    private static Properties attributes(String database, String... flags) {
         Properties attributes = new Properties();
-        attributes.setProperty("databaseName", "directory:" + database);
+        attributes.setProperty("databaseName", database);
         for (String flag : flags) {
             attributes.setProperty(flag, "true");
         }

@@ -18,6 +18,16 @@ public final class MemoryStore implements Store {
     /** Makes an empty store. */
     public MemoryStore() {}
 
+    /** Makes a store that holds a copy of some contents. */
+    public MemoryStore(Contents contents) {
+        for (Log log : Log.values()) {
+            NavigableMap<Long, Entry> entries = entriesOf(log);
+            contents.read(log, entry -> entries.put(entry.position(), entry));
+            trimmed.put(log, contents.trimmed(log));
+            last = Math.max(last, entries.isEmpty() ? contents.trimmed(log) : entries.lastKey());
+        }
+    }
+
     @Override
     public synchronized void append(List<Entry> entries) {
         last = Appends.positionAfter(last, entries);

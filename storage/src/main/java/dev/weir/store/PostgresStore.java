@@ -56,6 +56,27 @@ public final class PostgresStore {
         }
     }
 
+    /**
+     * Makes a store with these contents, in one transaction. If that is cut short, only empty tables remain.
+     *
+     * @throws WeirException if the schema holds a store that has been written to
+     */
+    public void restore(Contents contents) {
+        PostgresConnections connections = new PostgresConnections(source, LEASE);
+        try {
+            Database database = new PostgresDatabase(name(), connections, take(connections, false, LEASE), LEASE);
+            Session session = new Session(database);
+            try {
+                session.transact(() -> Filling.fill(database, session, contents));
+            } finally {
+                session.close();
+                database.close();
+            }
+        } catch (SQLException failure) {
+            throw PostgresFailures.explain(name(), "made", failure);
+        }
+    }
+
     /** Where it is, without a password. */
     @Override
     public String toString() {

@@ -65,7 +65,7 @@ final class StoreDirectory {
         for (Path parent = wanted.getParent();
                 parent != null && parent.startsWith(existing);
                 parent = parent.getParent()) {
-            sync(parent);
+            StoreFiles.sync(parent);
         }
         Path folder = wanted.toRealPath();
         if (!HELD.add(folder)) {
@@ -116,7 +116,7 @@ final class StoreDirectory {
     /** Marks the database as unfinished, and clears away what an earlier attempt left. */
     void beginCreation() throws IOException {
         Files.write(folder.resolve(UNFINISHED), new byte[0]);
-        sync(folder);
+        StoreFiles.sync(folder);
         if (Files.exists(database())) {
             try (Stream<Path> files = Files.walk(database())) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
@@ -129,11 +129,11 @@ final class StoreDirectory {
     void finishCreation() throws IOException {
         try (Stream<Path> files = Files.walk(database())) {
             for (Path made : files.filter(Files::isDirectory).toList()) {
-                sync(made);
+                StoreFiles.sync(made);
             }
         }
         Files.delete(folder.resolve(UNFINISHED));
-        sync(folder);
+        StoreFiles.sync(folder);
     }
 
     void unlock() throws IOException {
@@ -164,14 +164,5 @@ final class StoreDirectory {
             throw inUse(directory);
         }
         return channel;
-    }
-
-    /** Makes a directory's list of files durable, where the system lets a directory be opened. Windows does not. */
-    private static void sync(Path directory) throws IOException {
-        if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            try (FileChannel channel = FileChannel.open(directory)) {
-                channel.force(true);
-            }
-        }
     }
 }

@@ -118,6 +118,11 @@ public final class Tables {
         }
     }
 
+    /** The rows of an unopened code. */
+    public RawRows rawRows(int code) {
+        return new RawRows(unopened(code));
+    }
+
     public int size(int code) {
         RawTable raw = byCode.get(code);
         return raw == null ? 0 : raw.size();

@@ -67,6 +67,10 @@ final class Calls {
         });
     }
 
+    private String keyPrefix(Step step) {
+        return parts.lineage.keyPrefix(step.composite.id, parts.storeId);
+    }
+
     private static boolean isOverdue(Attempt attempt) {
         return attempt.step.attempt != attempt;
     }
@@ -78,10 +82,10 @@ final class Calls {
             Trigger first = runs.get(occurrence).get(0);
             Scope scope = Scope.forward(parts.schema, step.composite, runs.get(occurrence));
             if (step.stage == Stage.FORWARD && !first.called) {
-                jobs.add(new CallJob(scope, step, parts.storeId, occurrence, first));
+                jobs.add(new CallJob(scope, step, keyPrefix(step), occurrence, first));
                 first.inDoubt = first.program.spec().hasEffects();
             } else if (step.stage == Stage.CLEANUP && first.inDoubt) {
-                jobs.add(0, new CallJob(scope, step, parts.storeId, occurrence, first));
+                jobs.add(0, new CallJob(scope, step, keyPrefix(step), occurrence, first));
             }
         }
         return jobs;
@@ -94,7 +98,7 @@ final class Calls {
                 .map(done -> new CallJob(
                         Scope.backward(parts.schema, step.composite, done),
                         step,
-                        parts.storeId,
+                        keyPrefix(step),
                         done.occurrence(),
                         null))
                 .toList();

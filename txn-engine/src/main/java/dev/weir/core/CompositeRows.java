@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps unfinished composites as rows. One that is too large for a row takes several. */
 final class CompositeRows {
@@ -23,18 +24,19 @@ final class CompositeRows {
         static final Codec<StoredComposite> CODEC = Codec.of(Type.of(StoredComposite.class));
     }
 
-    private final Schema schema;
+    private final @Nullable Schema schema;
     private final Rows<Piece, byte[]> rows;
     private final ByteSink whole = new ByteSink();
 
-    CompositeRows(Tables tables, Schema schema) {
+    /** Without a schema they can only be read. */
+    CompositeRows(Tables tables, @Nullable Schema schema) {
         this.schema = schema;
         rows = SystemTable.COMPOSITES.open(tables, Piece.class, byte[].class);
     }
 
     void store(Composite composite) {
         whole.clear();
-        Form.CODEC.write(StoredComposite.of(composite, schema), whole);
+        Form.CODEC.write(StoredComposite.of(composite, Objects.requireNonNull(schema)), whole);
         int count = 0;
         for (int from = 0; from < whole.size(); from += ROW_BYTES) {
             rows.put(

@@ -5,6 +5,7 @@ import dev.weir.codec.ByteSink;
 import dev.weir.codec.ByteSource;
 import dev.weir.store.Entry;
 import dev.weir.store.Log;
+import dev.weir.store.Store;
 import dev.weir.table.Tables;
 import java.util.Map;
 
@@ -46,6 +47,17 @@ public final class Journal {
         lastPosition = trimmed;
     }
 
+    /** The journal that a store holds, replayed. */
+    public static Journal of(Store store) {
+        long trimmed = store.trimmed(Log.STATE);
+        Journal journal = new Journal(trimmed);
+        store.read(Log.STATE, trimmed + 1, Long.MAX_VALUE, entry -> {
+            journal.replay(entry);
+            return true;
+        });
+        return journal;
+    }
+
     public void replay(Entry entry) {
         ByteSource source = new ByteSource(entry.bytes());
         if (source.readVarLong() != lastPosition) {
@@ -63,6 +75,16 @@ public final class Journal {
     /** The properties of the composition that last ran on it. */
     public Map<String, String> properties() {
         return Properties.read(tables);
+    }
+
+    /** The position of the last segment that was replayed or sealed. */
+    public long position() {
+        return lastPosition;
+    }
+
+    /** Leaves out the numbers up to this one. */
+    void skipTo(long number) {
+        counter = number;
     }
 
     long next() {

@@ -54,6 +54,18 @@ public final class OutputLog {
         positions.put(new SubscriberKey(subscriber, stream), position);
     }
 
+    /** The batches in an entry, of every stream. */
+    static List<Payload> batches(Entry entry) {
+        List<Payload> batches = new ArrayList<>();
+        ByteSource source = new ByteSource(entry.bytes());
+        while (source.hasMore()) {
+            source.readVarLong();
+            source.readVarLong();
+            batches.add(new Payload(source.readVarInt(), source.readBytes()));
+        }
+        return batches;
+    }
+
     /** Picks one stream's outputs out of entries. One thread at a time may use it. */
     public static final class Reader<T> {
         private final Supplier<Schema> current;

@@ -23,6 +23,7 @@ final class Parts {
     final Sweeper pastHorizon = new Sweeper();
     final Facts facts;
     final String storeId;
+    final Lineage lineage;
     final @Nullable Recorder recorder;
     final Horizon horizon;
     final Schema schema;
@@ -61,6 +62,7 @@ final class Parts {
         counts = foundation.counts;
         facts = foundation.facts;
         storeId = foundation.storeId;
+        lineage = new Lineage(facts);
         recorder = foundation.recorder;
         horizon = foundation.horizon;
         outputs = foundation.outputs;
@@ -69,6 +71,7 @@ final class Parts {
         Catalog catalog = new Catalog(journal.tables);
         tables = new UserTables(this, catalog);
         schema = new Schema(graph, catalog, new Retirements(foundation));
+        Outline.write(facts, graph, catalog);
         origins = new Origins(graph, schema);
         intake = new Intake(graph, schema, origins, () -> foundation.inUse().schema);
         scheduler = new Scheduler(graph, settings.delayTargetMillis);

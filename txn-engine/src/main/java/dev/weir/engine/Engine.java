@@ -6,6 +6,7 @@ import dev.weir.Signal;
 import dev.weir.Source;
 import dev.weir.View;
 import dev.weir.WeirException;
+import dev.weir.host.DryRun;
 import dev.weir.host.EmbeddedHost;
 import dev.weir.host.HostedEngine;
 import dev.weir.host.Location;
@@ -52,6 +53,18 @@ public sealed interface Engine extends AutoCloseable permits HostedEngine {
      */
     static Engine open(Function<Map<String, String>, Composition> composition, StoreLocation store, Options options) {
         return EmbeddedHost.start(composition, ((Location) store)::open, options);
+    }
+
+    /**
+     * Does with a backup all that opening its store with this composition would, migrations included, and throws what
+     * that would throw. It runs no program and no call, needs no database, and writes nothing.
+     */
+    static void checkUpgrade(Composition composition, Path backup) {
+        checkUpgrade(stored -> composition, backup, Options.defaults());
+    }
+
+    static void checkUpgrade(Function<Map<String, String>, Composition> composition, Path backup, Options options) {
+        DryRun.open(composition, backup, options);
     }
 
     /** An engine for tests, whose store vanishes with it. */
@@ -193,6 +206,14 @@ public sealed interface Engine extends AutoCloseable permits HostedEngine {
 
     /** What the engine has done since it was opened, and what it holds now. */
     Stats stats();
+
+    /**
+     * Copies the store to a new file, on the caller's thread, while work goes on. The copy is what a crash at one moment
+     * of this call would have left, so it holds all that was acknowledged before. {@link ClosedStore} reads and restores it.
+     *
+     * @throws WeirException if the file exists or cannot be written; the engine is unharmed
+     */
+    void backup(Path file);
 
     /** Brings the file named by {@link Options#history} up to date. Closing does so too. */
     void flushHistory();

@@ -2,6 +2,7 @@ package dev.weir.engine;
 
 import dev.weir.WeirException;
 import dev.weir.host.Location;
+import dev.weir.store.DerbyRestore;
 import dev.weir.store.DerbyStore;
 import dev.weir.store.MemoryStore;
 import dev.weir.store.PostgresStore;
@@ -13,12 +14,18 @@ import javax.sql.DataSource;
 public sealed interface StoreLocation permits Location {
     /** An embedded store in a folder of its own inside this directory. */
     static StoreLocation directory(Path directory) {
-        return new Location(directory.toString(), () -> DerbyStore.open(directory), () -> DerbyStore.exists(directory));
+        return new Location(
+                directory.toString(),
+                () -> DerbyStore.open(directory),
+                () -> DerbyStore.exists(directory),
+                contents -> DerbyRestore.restore(directory, contents));
     }
 
     /** For tests: each open finds an empty store, which vanishes with its engine. */
     static StoreLocation memory() {
-        return new Location("memory", MemoryStore::new, () -> false);
+        return new Location("memory", MemoryStore::new, () -> false, contents -> {
+            throw new WeirException("Nothing can be restored to memory, where each open finds an empty store.");
+        });
     }
 
     /**

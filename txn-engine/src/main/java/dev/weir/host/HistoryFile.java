@@ -1,9 +1,11 @@
 package dev.weir.host;
 
 import dev.weir.WeirException;
+import dev.weir.core.Lineage;
 import dev.weir.store.Entry;
 import dev.weir.store.Log;
 import dev.weir.store.Store;
+import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.InflaterInputStream;
@@ -30,8 +33,10 @@ public final class HistoryFile {
     private final Path file;
     private final Store store;
     private final String storeId;
+    private final Lineage lineage;
 
-    HistoryFile(Path file, Store store, String storeId) {
+    HistoryFile(Path file, Store store, String storeId, Lineage lineage) {
+        this.lineage = lineage;
         this.file = file;
         this.store = store;
         this.storeId = storeId;
@@ -48,7 +53,7 @@ public final class HistoryFile {
 
     synchronized void flush() {
         try {
-            End end = Files.exists(file) ? findEnd() : new End(0, 0);
+            End end = Files.exists(file) ? withoutOtherCopies(findEnd()) : new End(0, 0);
             if (end.seq() < store.trimmed(Log.HISTORY)) {
                 throw new WeirException("The early history has passed the horizon, and " + file
                         + " does not hold it. Name the file that this store's history went to before.");
@@ -85,6 +90,29 @@ public final class HistoryFile {
     }
 
     private record End(long offset, long seq) {}
+
+    /**
+     * After a restore the file may go on with what another copy of the store did after the backup. That is no part of
+     * this store's history, but nothing else records it, so the file is first kept under another name.
+     */
+    private End withoutOtherCopies(End end) throws IOException {
+        if (!lineage.skipped(end.seq())) {
+            return end;
+        }
+        Path kept = file.resolveSibling(file.getFileName() + ".until-" + end.seq());
+        Files.copy(file, kept, StandardCopyOption.REPLACE_EXISTING);
+        try (RandomAccessFile copy = new RandomAccessFile(kept.toFile(), "rw")) {
+            copy.getFD().sync();
+        }
+        End shared = new End(0, 0);
+        // With a character for each byte, lengths are offsets.
+        try (BufferedReader lines = Files.newBufferedReader(file, StandardCharsets.ISO_8859_1)) {
+            for (String line = lines.readLine(); line != null && !lineage.skipped(seq(line)); line = lines.readLine()) {
+                shared = new End(shared.offset() + line.length() + 1, seq(line));
+            }
+        }
+        return shared;
+    }
 
     private End findEnd() throws IOException {
         try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {

@@ -27,6 +27,7 @@ import dev.weir.engine.Subscriber;
 import dev.weir.engine.Subscription;
 import dev.weir.graph.Graph;
 import dev.weir.host.Promises.Promise;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -288,6 +289,13 @@ public final class HostedEngine implements Engine {
     @Override
     public Stats stats() {
         return questions.ask(core -> core.operator().stats());
+    }
+
+    @Override
+    public void backup(Path file) {
+        // This throws if the engine has stopped, and makes durable what was only in the open segment.
+        questions.tell(core -> {});
+        mount.backups.write(file);
     }
 
     @Override

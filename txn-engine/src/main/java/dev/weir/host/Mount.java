@@ -4,6 +4,7 @@ import dev.weir.Composition;
 import dev.weir.WeirException;
 import dev.weir.core.Core;
 import dev.weir.core.Journal;
+import dev.weir.core.Lineage;
 import dev.weir.core.OutputLog;
 import dev.weir.core.Search;
 import dev.weir.core.Segment;
@@ -27,6 +28,7 @@ public final class Mount {
     public final Promises promises;
 
     final Settings settings;
+    final LiveBackups backups;
     final @Nullable HistoryFile history;
 
     /**
@@ -45,23 +47,21 @@ public final class Mount {
 
         this.settings = settings;
         this.store = store;
-        long trimmed = store.trimmed(Log.STATE);
-        Journal journal = new Journal(trimmed);
-        store.read(Log.STATE, trimmed + 1, Long.MAX_VALUE, entry -> {
-            journal.replay(entry);
-            return true;
-        });
+        Journal journal = Journal.of(store);
+        Lineage lineage = Lineage.resume(journal, idIfNew, System.currentTimeMillis());
+        backups = new LiveBackups(store, journal.position());
         Graph graph = (Graph) composition.apply(journal.properties());
         core = new Core(graph, settings, journal, idIfNew, wall, steady);
         room = new Room(graph, settings);
         promises = new Promises(completions);
-        history = settings.history == null ? null : new HistoryFile(settings.history, store, core.storeId());
+        history = settings.history == null ? null : new HistoryFile(settings.history, store, core.storeId(), lineage);
     }
 
     /** Makes a segment durable. */
     public void append(Segment segment) {
         if (!segment.entries().isEmpty()) {
             store.append(segment.entries());
+            backups.appended(segment.entries().get(0).position());
         } else if (!segment.notices().isEmpty()) {
             // A read is answered from memory, which is out of date once another engine has taken over.
             store.confirm();
@@ -79,7 +79,7 @@ public final class Mount {
         if (segment.trims().containsKey(Log.HISTORY)) {
             flushHistory();
         }
-        segment.trims().forEach(store::trim);
+        backups.trim(segment.trims());
     }
 
     /** Shows a search the archive. Any thread may. */

@@ -1,0 +1,45 @@
+package dev.weir.cli;
+
+import dev.weir.engine.ClosedStore;
+import dev.weir.engine.StoreLocation;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code weir restore}. */
+@Command(name = "restore", description = "Makes a store from a backup.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class RestoreCommand implements Runnable {
+    @Parameters(paramLabel = "FILE", description = "The backup.")
+    Path file;
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            required = true,
+            description = "A directory or jdbc:postgresql: URL that holds no store yet.")
+    String data;
+
+    @Mixin
+    CommonOptions common = new CommonOptions();
+
+    @Spec
+    CommandSpec spec;
+
+    @Override
+    public void run() {
+        StoreLocation store = StoreLocation.parse(data);
+        ClosedStore.restore(file, store);
+        spec.commandLine()
+                .getOut()
+                .println(
+                        common.json
+                                ? Plain.json(Plain.object(List.of("file", "store"), List.of(file, store)))
+                                : Plain.text("Restored " + file + " to " + store + "."));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.weir.store;
+
+import dev.weir.WeirException;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** Fills an empty SQL store in one transaction, so that it comes to hold everything or nothing. */
+final class Filling {
+    /** Carries a failure out of a reader. */
+    private static final class Failed extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        final SQLException failure;
+
+        Failed(SQLException failure) {
+            super(failure);
+            this.failure = failure;
+        }
+    }
+
+    private final Session session;
+    private final Catalog catalog;
+    private final Log log;
+    private @Nullable ChunkTable table;
+    private long last;
+    private long filled;
+
+    private Filling(Session session, Catalog catalog, Log log) {
+        this.session = session;
+        this.catalog = catalog;
+        this.log = log;
+    }
+
+    /** No {@link SqlStore} may be open on the database. The caller commits. */
+    static boolean fill(Database database, Session session, Contents contents) throws SQLException {
+        Catalog catalog = Catalog.load(database, session);
+        for (Log log : Log.values()) {
+            if (catalog.of(log).last > 0) {
+                if (session.isRepeating()) {
+                    // The try before this one committed, and only its reply was lost.
+                    return true;
+                }
+                throw new WeirException(database.name() + " exists already. Restore to a place that holds no store.");
+            }
+        }
+        for (Log log : Log.values()) {
+            for (Generation empty : catalog.of(log).generations) {
+                Catalog.dropTable(session, empty.table());
+            }
+            new Filling(session, catalog, log).copy(contents);
+        }
+        return true;
+    }
+
+    private void copy(Contents contents) throws SQLException {
+        last = contents.trimmed(log);
+        Catalog.setTrimmed(session, log, last);
+        if (last > 0) {
+            startGeneration();
+        }
+        try {
+            contents.read(log, this::add);
+        } catch (Failed e) {
+            throw e.failure;
+        }
+    }
+
+    private void add(Entry entry) {
+        try {
+            ChunkTable current =
+                    table == null || filled >= Housekeeping.DEFAULT.generationBytes() ? startGeneration() : table;
+            filled += ChunkTable.room(entry);
+            current.insert(session, entry, last, filled);
+            last = entry.position();
+        } catch (SQLException failure) {
+            throw new Failed(failure);
+        }
+    }
+
+    private ChunkTable startGeneration() throws SQLException {
+        ChunkTable started = catalog.createTable(session, log);
+        started.lock(session);
+        Catalog.use(session, started, last);
+        table = started;
+        filled = 0;
+        return started;
+    }
+}

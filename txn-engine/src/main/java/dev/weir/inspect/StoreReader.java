@@ -1,0 +1,100 @@
+package dev.weir.inspect;
+
+import dev.weir.WeirException;
+import dev.weir.backup.BackupStore;
+import dev.weir.backup.BackupWriter;
+import dev.weir.core.Snapshot;
+import dev.weir.engine.ClosedStore;
+import dev.weir.engine.StoreLocation;
+import dev.weir.host.Location;
+import dev.weir.store.Contents;
+import dev.weir.store.Entry;
+import dev.weir.store.Log;
+import dev.weir.store.Store;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What is behind a {@link ClosedStore}. It loads the rows once, when they are first needed. */
+public final class StoreReader implements ClosedStore {
+    private final Store store;
+    private @Nullable Snapshot snapshot;
+
+    private StoreReader(Store store) {
+        this.store = store;
+    }
+
+    public static ClosedStore open(StoreLocation location) {
+        if (!location.exists()) {
+            throw absent(location);
+        }
+        Store store = ((Location) location).open();
+        if (wasNeverWritten(store)) {
+            store.close();
+            throw absent(location);
+        }
+        return new StoreReader(store);
+    }
+
+    private static WeirException absent(StoreLocation location) {
+        return new WeirException("There is no store in " + location + ".");
+    }
+
+    /** An open that was refused leaves such tables, and so does a restore into PostgreSQL that was cut short. */
+    private static boolean wasNeverWritten(Store store) {
+        List<Entry> first = new ArrayList<>();
+        try {
+            store.read(Log.STATE, 0, Long.MAX_VALUE, entry -> !first.add(entry));
+        } catch (WeirException damaged) {
+            // Whatever reads it next says so.
+            return false;
+        }
+        return first.isEmpty() && store.trimmed(Log.STATE) == 0;
+    }
+
+    public static ClosedStore openBackup(Path file) {
+        return new StoreReader(new BackupStore(file));
+    }
+
+    @Override
+    public Inspection inspect(int limit) {
+        if (limit < 0) {
+            throw new IllegalArgumentException("The limit must be 0 or more, not " + limit + ".");
+        }
+        return Inspector.inspect(store, snapshot(), tables(), limit);
+    }
+
+    @Override
+    public void query(String sql, Consumer<List<String>> columns, Consumer<List<@Nullable Object>> rows) {
+        SqlText text = new SqlText(sql);
+        new Query(text, tables()).run(columns, rows);
+    }
+
+    @Override
+    public Verification verify() {
+        return Verifier.verify(store, this::snapshot);
+    }
+
+    @Override
+    public void backup(Path file) {
+        BackupWriter.write(Contents.of(store, Long.MAX_VALUE), file);
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+
+    private Snapshot snapshot() {
+        if (snapshot == null) {
+            snapshot = new Snapshot(store);
+        }
+        return snapshot;
+    }
+
+    private List<FlatTable> tables() {
+        return FlatTable.all(snapshot().userTables(), snapshot().clockAt(System.currentTimeMillis()));
+    }
+}
