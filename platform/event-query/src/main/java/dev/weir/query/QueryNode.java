@@ -68,7 +68,7 @@ final class QueryNode implements Operator {
                 .run()
                 .filter(run -> run.progress().whole().isTrue())
                 .isPresent();
-        return Map.of("value", value, FIRINGS, state.count(FIRINGS), ENDED, state.get(ENDED) != null);
+        return Map.of("state", value, FIRINGS, state.count(FIRINGS), ENDED, state.get(ENDED) != null);
     }
 
     @Override
@@ -191,7 +191,7 @@ final class QueryNode implements Operator {
     }
 
     private void turned(Step step, Instant time, boolean value) {
-        step.send("signal", Item.of(time, Map.of("value", value)));
+        step.send("signal", Item.of(time, Map.of("state", value)));
         if (value) {
             step.state().put(FIRINGS, step.state().count(FIRINGS) + 1);
             step.send(Item.of(time, Map.of("handler", query.handler())));
