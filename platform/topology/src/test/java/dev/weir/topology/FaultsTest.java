@@ -11,6 +11,7 @@ import static org.awaitility.Awaitility.await;
 import com.sun.net.httpserver.HttpServer;
 import dev.weir.topology.NodeInfo.Activity;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -169,7 +170,7 @@ class FaultsTest {
     void aWebhookIsRetriedUnderOneKeyAndFollowsNoRedirect() throws IOException {
         List<String> calls = new CopyOnWriteArrayList<>();
         Iterator<Integer> answers = List.of(503, 204, 307).iterator();
-        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             calls.add(exchange.getRequestHeaders().getFirst("Idempotency-Key") + " "
                     + new String(exchange.getRequestBody().readAllBytes(), UTF_8));

@@ -96,6 +96,12 @@ class ReplayTest {
     }
 
     @Test
+    void aSpreadsheetsDayNumberIsNotTakenForSeconds() throws IOException {
+        assertThat(replay(".csv", "d\n42039.74", "{'time':'d'}")).isEmpty();
+        assertThat(bench.platform.failed(node, 9).get(0).error()).contains("line 2", "day number");
+    }
+
+    @Test
     void aDateThatCouldBeReadTwoWaysNeedsItsFormat() throws IOException {
         assertThat(replay(".csv", "d\n04/03/2021 05:06", "{'time':'d'}")).isEmpty();
         assertThat(bench.platform.failed(node, 9).get(0).error()).contains("line 2", "timeFormat");

@@ -18,6 +18,9 @@ abstract class ItemFile implements AutoCloseable {
     private static final List<String> PARAMETERS = List.of("time", "timeFormat", "zone");
     private static final Pattern JSON_LINES = Pattern.compile("(?i).*\\.(jsonl|ndjson|json)");
 
+    /** As seconds since 1970 it is in 1973. A smaller number is more likely days, or a date without its dashes. */
+    private static final double LEAST_SECONDS = 1e8;
+
     final String name;
     final String timeField;
     private final Times times;
@@ -63,6 +66,10 @@ abstract class ItemFile implements AutoCloseable {
             }
             if (item.get(timeField) == null) {
                 throw new IllegalArgumentException("it has no \"" + timeField + "\".");
+            }
+            if (item.get(timeField) instanceof Number number && number.doubleValue() < LEAST_SECONDS) {
+                throw new IllegalArgumentException("the time " + number
+                        + " could be a spreadsheet's day number. Save it as a date, such as 2015-02-04 17:51:00.");
             }
             Instant time = times.read(item.get(timeField));
             return item.with(timeField, time.toString()).at(time);
