@@ -60,6 +60,17 @@ final class BatchOrder {
                 && (key == null || key.lane.admits(key, task.unit));
     }
 
+    @Nullable
+    Place aheadOf(Task task) {
+        Turn stream = task.place.streamTurn;
+        Turn key = task.place.keyTurn;
+        Turn first = stream == null ? null : serial ? stream.lane.head() : stream.lane.gate(task.unit);
+        if (key != null && (first == null || first == stream)) {
+            first = key.lane.gate(task.unit);
+        }
+        return first == null || first.place == task.place ? null : first.place;
+    }
+
     /** A task has closed, so its composite may have stopped holding others back. */
     void pass(Task closed) {
         Place place = closed.place;

@@ -51,6 +51,12 @@ final class Lane {
         return turn;
     }
 
+    /** The earliest composite that can still reach a unit, if the unit keeps this order. */
+    @Nullable
+    Turn gate(UnitNode unit) {
+        return gates[unit.index()];
+    }
+
     boolean admits(Turn turn, UnitNode unit) {
         return gates[unit.index()] == turn || !gated.contains(unit);
     }

@@ -61,7 +61,8 @@ public class Place {
         return reach;
     }
 
-    final boolean reaches(int unit) {
+    /** Whether it can still reach the unit with this index. */
+    public final boolean reaches(int unit) {
         return (reachWord(unit / Long.SIZE) & (1L << unit)) != 0;
     }
 

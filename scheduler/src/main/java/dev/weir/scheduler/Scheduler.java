@@ -26,13 +26,19 @@ public final class Scheduler {
     private WorkQueue[] queues = {core};
 
     private final boolean[] inUse;
+    private final int[] queuedOf;
+
+    /** The tasks that each paused unit holds, and then each paused stream. */
     private final @Nullable TaskList[] paused;
+
     private final NavigableSet<Task> backingOff =
             new TreeSet<>(Comparator.<Task>comparingLong(task -> task.until).thenComparingLong(task -> task.ticket));
     private long tickets;
     private int queued;
     private int taken;
     private int pausedTasks;
+    private int parked;
+    private int pauses;
     private long now;
 
     public Scheduler(Graph graph, long delayTargetMillis) {
@@ -42,7 +48,8 @@ public final class Scheduler {
                 .map(unit -> new WorkQueue(unit.spec().mostWorkers, unit.spec().millisPerAttempt))
                 .toArray(WorkQueue[]::new);
         inUse = new boolean[ofUnit.length];
-        paused = new TaskList[ofUnit.length];
+        queuedOf = new int[ofUnit.length];
+        paused = new TaskList[ofUnit.length + graph.streams().size()];
     }
 
     /** Moves the steady clock, by which delays, rates and back-offs are measured. */
@@ -94,6 +101,11 @@ public final class Scheduler {
         return !task.isOrdered() || batchOrder.admits(task);
     }
 
+    /** The earlier composite that batch order keeps a task behind, if there is one. */
+    public @Nullable Place aheadOf(Task task) {
+        return task.isOrdered() ? batchOrder.aheadOf(task) : null;
+    }
+
     private WorkQueue queueOf(Task task) {
         boolean limited = task.unit.spec().millisPerAttempt > 0 && task.isOrdered() && task.unit.caller() == null;
         if (!limited && !task.needsWorker()) {
@@ -116,8 +128,8 @@ public final class Scheduler {
         }
         for (WorkQueue queue : queues) {
             for (Task task = queue.peek(now); task != null; task = queue.peek(now)) {
-                TaskList pause = paused[task.unit.index()];
-                if (pause == null || !task.isPausable()) {
+                TaskList pause = pauses == 0 ? null : pauseOf(task);
+                if (pause == null) {
                     queue.started(task, now);
                     take(task);
                     return task;
@@ -127,6 +139,12 @@ public final class Scheduler {
             }
         }
         return null;
+    }
+
+    private @Nullable TaskList pauseOf(Task task) {
+        TaskList ofItsUnit = task.isPausable() ? paused[task.unit.index()] : null;
+        StreamNode stream = task.unbegunBatchOf();
+        return ofItsUnit != null || stream == null ? ofItsUnit : paused[ofUnit.length + stream.index()];
     }
 
     /** The optional task that overload says must go, if any. The caller closes it. */
@@ -206,18 +224,30 @@ public final class Scheduler {
         batchOrder.pass(task);
     }
 
-    public void pause(UnitNode unit) {
-        if (paused[unit.index()] == null) {
-            paused[unit.index()] = new TaskList();
-        }
+    /** Starts none of a unit's tasks, or starts them again. */
+    public void pause(UnitNode unit, boolean on) {
+        pause(unit.index(), on);
     }
 
-    public void unpause(UnitNode unit) {
-        TaskList held = paused[unit.index()];
-        paused[unit.index()] = null;
+    /** Begins none of a stream's batches, or begins them again. */
+    public void pause(StreamNode stream, boolean on) {
+        pause(ofUnit.length + stream.index(), on);
+    }
+
+    private void pause(int index, boolean on) {
+        TaskList held = paused[index];
+        if (on == (held != null)) {
+            return;
+        }
+        paused[index] = on ? new TaskList() : null;
+        pauses += on ? 1 : -1;
         while (held != null && held.head() != null) {
             resume(held.head());
         }
+    }
+
+    public boolean isPaused(UnitNode unit) {
+        return paused[unit.index()] != null;
     }
 
     private void put(Task task, State state) {
@@ -233,18 +263,22 @@ public final class Scheduler {
     }
 
     private void move(Task task, State state) {
-        count(task.state, -1);
-        count(state, 1);
+        count(task, -1);
         task.state = state;
+        count(task, 1);
     }
 
-    private void count(State state, int change) {
+    private void count(Task task, int change) {
+        State state = task.state;
         if (state == State.QUEUED) {
             queued += change;
+            queuedOf[task.unit.index()] += change;
         } else if (state == State.TAKEN) {
             taken += change;
         } else if (state == State.PAUSED) {
             pausedTasks += change;
+        } else if (state == State.PARKED) {
+            parked += change;
         }
     }
 
@@ -280,6 +314,25 @@ public final class Scheduler {
             delay = Math.max(delay, queue.delay(now));
         }
         return delay;
+    }
+
+    /** The same for the queue that a unit's work waits in. */
+    public long queueDelay(UnitNode unit) {
+        WorkQueue own = ofUnit[unit.index()];
+        return queued(unit) == 0 ? 0 : (own.isEmpty() ? core : own).delay(now);
+    }
+
+    public int queued(UnitNode unit) {
+        return queuedOf[unit.index()];
+    }
+
+    /** How many of a unit's workers are taken. */
+    public int calling(UnitNode unit) {
+        return unit.spec().mostWorkers - ofUnit[unit.index()].freeWorkers();
+    }
+
+    public int parked() {
+        return parked;
     }
 
     /** When, by the steady clock, time alone will next give it something to do. */

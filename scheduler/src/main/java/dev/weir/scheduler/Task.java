@@ -1,5 +1,6 @@
 package dev.weir.scheduler;
 
+import dev.weir.graph.StreamNode;
 import dev.weir.graph.UnitNode;
 import dev.weir.graph.UnitSet;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,11 @@ public abstract class Task {
         return true;
     }
 
+    /** Its stream, if nothing of its composite has begun, so that a pause of that stream holds it. */
+    protected @Nullable StreamNode unbegunBatchOf() {
+        return null;
+    }
+
     /** Its batch's priority. */
     protected abstract int priority();
 
@@ -94,6 +100,10 @@ public abstract class Task {
 
     public final @Nullable Task sibling() {
         return sibling;
+    }
+
+    public final boolean reachesAny(UnitSet units) {
+        return reach.intersects(units);
     }
 
     /** When its back-off ends. */

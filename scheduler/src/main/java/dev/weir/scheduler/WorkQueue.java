@@ -93,6 +93,10 @@ final class WorkQueue {
         }
     }
 
+    int freeWorkers() {
+        return freeWorkers;
+    }
+
     void holdCalls(boolean held) {
         callsHeld = held;
     }

@@ -26,6 +26,8 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
     static final int REMOVAL = 1;
     private static final int PUT = 2;
     private static final int FRAMING_BYTES = 2;
+    private static final int ROW_HEAP_BYTES = 20;
+    private static final int INDEX_HEAP_BYTES = 16;
 
     /** Only a small table's rows, which are the hot ones, have their values kept as objects as well. */
     private static final int DECODED_ROWS = 4 * Pages.ROWS;
@@ -101,6 +103,10 @@ final class RawTable implements UndoLog.Party, PackedRows.Follower {
 
     long liveBytes() {
         return liveBytes;
+    }
+
+    long heapBytes() {
+        return liveBytes + (long) size * (ROW_HEAP_BYTES + INDEX_HEAP_BYTES * followers.size());
     }
 
     boolean isLive(int row) {

@@ -117,14 +117,14 @@ public final class Rows<K, V> {
         return rowOf(key) != NONE;
     }
 
-    public void put(K key, V value) {
+    /** Returns how many bytes it encoded. */
+    public int put(K key, V value) {
         int row = known.find(key);
-        if (row == NONE || !overwritable || !valueCodec.isInstance(value) || !raw.overwrite(row, value)) {
-            write(row, key, value);
-        }
+        boolean asObject = row != NONE && overwritable && valueCodec.isInstance(value) && raw.overwrite(row, value);
+        return asObject ? 0 : write(row, key, value);
     }
 
-    private void write(int knownRow, K key, V value) {
+    private int write(int knownRow, K key, V value) {
         if (knownRow == NONE) {
             encodeKey(key);
         }
@@ -143,8 +143,10 @@ public final class Rows<K, V> {
         if (valueCodec.isImmutable()) {
             raw.setDecoded(row, value, valueBytes.size());
         }
+        int bytes = valueBytes.size() + (knownRow == NONE ? keyBytes.size() : 0);
         valueBytes.clear();
         applyIndexes(row);
+        return bytes;
     }
 
     /** Returns whether there was such a row. */
@@ -162,6 +164,11 @@ public final class Rows<K, V> {
 
     public int size() {
         return raw.size();
+    }
+
+    /** The size of its keys and values as they are stored. */
+    public long bytes() {
+        return raw.liveBytes();
     }
 
     public List<Row<K, V>> scan() {

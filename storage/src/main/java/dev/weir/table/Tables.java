@@ -218,6 +218,15 @@ public final class Tables {
         return bytes;
     }
 
+    /** About what all rows take in memory, with their slots and indexes. */
+    public long heapBytes() {
+        long bytes = 0;
+        for (RawTable raw : all) {
+            bytes += raw.heapBytes();
+        }
+        return bytes;
+    }
+
     private RawTable raw(int code) {
         RawTable raw = byCode.get(code);
         if (raw == null) {

@@ -65,13 +65,7 @@ public final class TestEngine {
     }
 
     private SimulatedHost start(Composition next) {
-        SimulatedHost started = new SimulatedHost(machine, next, options, core -> {
-            ((Graph) next)
-                    .units().stream()
-                            .filter(unit -> held.contains(unit.name()))
-                            .forEach(unit -> core.operator().pause(unit.name()));
-            return null;
-        });
+        SimulatedHost started = new SimulatedHost(machine, next, options, core -> null);
         started.settleAfterEachCommand();
         return started;
     }

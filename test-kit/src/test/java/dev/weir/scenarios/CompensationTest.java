@@ -27,6 +27,7 @@ import dev.weir.engine.Options;
 import dev.weir.engine.Outcome;
 import dev.weir.engine.Parked;
 import dev.weir.engine.Submission;
+import dev.weir.engine.UnitProgress;
 import dev.weir.testkit.TestEngine;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -126,7 +127,7 @@ class CompensationTest {
         assertThat(world).hasSize(3);
         assertThat(test.engine().parked())
                 .extracting(Parked::id, Parked::unit, Parked::stage)
-                .containsExactly(tuple(id, "b", Parked.Stage.COMPENSATION));
+                .containsExactly(tuple(id, "b", UnitProgress.Stage.COMPENSATION));
         assertThat(logged(test)).containsExactly("a", "b");
         test.engine().resolve(id, "mended by hand");
         assertThat(logged(test)).containsExactly("a", "b", "undo a of line 0");

@@ -64,7 +64,9 @@ class EvolveTest {
                                     .emits(SHIPPED)
                                     .stands()
                                     .runs((tx, order) -> {
-                                        tx.received(APPROVAL).orElseThrow(() -> new Refusal("not approved"));
+                                        if (tx.received(APPROVAL).isEmpty()) {
+                                            throw new Refusal("not approved");
+                                        }
                                         tx.emit(SHIPPED, id.apply(order));
                                         if (insures) {
                                             tx.trigger(insure, order);

@@ -8,17 +8,18 @@ import static dev.weir.scenarios.Common.OUT;
 import static dev.weir.scenarios.Common.composition;
 import static dev.weir.scenarios.Common.outcome;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weir.Order;
 import dev.weir.Refusal;
 import dev.weir.Status;
 import dev.weir.engine.Batch;
 import dev.weir.engine.Options;
+import dev.weir.engine.Stats;
 import dev.weir.engine.Submission;
 import dev.weir.testkit.TestEngine;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -56,7 +57,10 @@ class OverloadTest {
                 .allMatch(one -> outcome(one).status() == Status.COMPLETED);
         assertThat(outcome(low).status()).isEqualTo(Status.PARTIAL);
         assertThat(outcome(low).shed()).containsExactly("exact");
-        assertThat(test.engine().stats().shed()).isEqualTo(Map.of("exact", 1L));
+        assertThat(test.engine().stats().units())
+                .filteredOn(unit -> unit.shed() > 0)
+                .extracting(Stats.OfUnit::name, Stats.OfUnit::shed)
+                .containsExactly(tuple("exact", 1L));
         assertThat(test.history()).anyMatch(line -> line.contains("\"event\":\"shed\""));
         test.assertFinished();
     }

@@ -1,6 +1,7 @@
 package dev.weir.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weir.Composition;
 import dev.weir.Order;
@@ -8,6 +9,7 @@ import dev.weir.Program;
 import dev.weir.Schedule;
 import dev.weir.Source;
 import dev.weir.engine.Batch;
+import dev.weir.engine.Stats;
 import dev.weir.testkit.TestEngine;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -40,7 +42,9 @@ class SheddingFairnessTest {
         test.advance(Duration.ofSeconds(2));
 
         test.assertFinished();
-        assertThat(test.engine().stats().shed()).containsEntry("slow", 50L);
+        assertThat(test.engine().stats().units())
+                .extracting(Stats.OfUnit::name, Stats.OfUnit::shed)
+                .contains(tuple("slow", 50L));
         long shedFirst = test.history().stream()
                 .takeWhile(line -> !(line.contains("\"commit\"") && line.contains("\"urgent\"")))
                 .filter(line -> line.contains("\"overload\""))

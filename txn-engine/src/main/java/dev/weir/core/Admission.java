@@ -45,7 +45,15 @@ final class Admission {
     Load report() {
         unreported = false;
         int waiting = parts.composites.dormant() + parts.failures.size();
-        return new Load(parts.graph, parts.composites.active(), arrived.clone(), arrivedBytes.clone(), waiting);
+        return new Load(
+                parts.graph,
+                parts.composites.active(),
+                arrived.clone(),
+                arrivedBytes.clone(),
+                waiting,
+                parts.scheduler.parked(),
+                parts.pauses.list(),
+                parts.heapBytes());
     }
 
     /** Takes in a batch that a composite emitted. It keeps that composite's headers, and its time unless it has one. */
@@ -84,6 +92,7 @@ final class Admission {
                 origin,
                 arrival,
                 eventTime,
+                parts.clocks.wall,
                 arrival.terms().prefix(parts.graph));
         parts.composites.addNew(composite);
         if (parts.recorder != null) {

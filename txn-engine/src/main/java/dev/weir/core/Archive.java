@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** The archive log: a few bytes for each composite that ends, from which it can be rolled back later. */
+/** The archive log: a few bytes for each composite that ends, from which it can be found and rolled back later. */
 final class Archive {
     private static final List<Status> STATUSES =
             List.of(Status.COMPLETED, Status.PARTIAL, Status.SHED, Status.ROLLED_BACK);
@@ -26,6 +26,7 @@ final class Archive {
     @SuppressWarnings("ArrayRecordComponent") // Records are never compared.
     record Ended(
             long id,
+            int origin,
             Status status,
             @Nullable String key,
             long eventTime,
@@ -37,11 +38,12 @@ final class Archive {
             boolean undone = status == Status.ROLLED_BACK;
             return new Ended(
                     composite.id,
+                    composite.origin.code(),
                     status,
-                    undone ? null : composite.key,
+                    composite.key,
                     composite.eventTime,
                     undone ? Map.of() : composite.terms.headers(),
-                    undone ? composite.trouble : null,
+                    composite.trouble,
                     undone ? Composite.NO_COMMITS : composite.commits);
         }
     }
@@ -55,6 +57,7 @@ final class Archive {
         Trouble trouble = ended.trouble();
         sink.writeSigned(ended.id() - lastId);
         sink.writeSigned(ended.eventTime() - lastTime);
+        sink.writeVarLong(ended.origin());
         sink.writeByte(STATUSES.indexOf(ended.status())
                 | (ended.key() == null ? 0 : HAS_KEY)
                 | (ended.headers().isEmpty() ? 0 : HAS_HEADERS)
@@ -99,6 +102,7 @@ final class Archive {
         while (source.hasMore()) {
             id += source.readSigned();
             time += source.readSigned();
+            int origin = source.readVarInt();
             int flags = source.readByte();
             String key = (flags & HAS_KEY) == 0 ? null : source.readString();
             Map<String, String> headers = (flags & HAS_HEADERS) == 0 ? Map.of() : readHeaders(source);
@@ -106,7 +110,14 @@ final class Archive {
                     (flags & HAS_REASON) == 0 ? null : new Trouble(source.readString(), (flags & REFUSED) != 0, null);
             if (wanted.test(id)) {
                 reader.accept(new Ended(
-                        id, STATUSES.get(flags & STATUS_MASK), key, time, headers, trouble, source.readBytes()));
+                        id,
+                        origin,
+                        STATUSES.get(flags & STATUS_MASK),
+                        key,
+                        time,
+                        headers,
+                        trouble,
+                        source.readBytes()));
             } else {
                 source.skip(source.readVarInt());
             }

@@ -201,8 +201,13 @@ final class Cascades {
         }
         Ended ended = Objects.requireNonNull(archived.get(id));
         Arrival arrival = new Arrival(ended, ended.key(), ended.eventTime(), Terms.carrying(ended.headers()), 0);
-        Composite composite =
-                new Composite(id, parts.origins.find(Origin.Kind.ARCHIVE, ""), arrival, ended.eventTime(), null);
+        Composite composite = new Composite(
+                id,
+                parts.origins.find(Origin.Kind.ARCHIVE, parts.schema.name(ended.origin())),
+                arrival,
+                ended.eventTime(),
+                parts.clocks.wall,
+                null);
         composite.commits = ended.commits();
         parts.composites.addOld(composite);
         parts.composites.touch(composite);

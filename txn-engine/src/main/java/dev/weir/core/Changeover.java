@@ -30,7 +30,7 @@ final class Changeover {
     private long nextTry;
     private boolean over;
 
-    /** @param parcels how many were let in before admission was held; some may still be on their way */
+    /** Of the parcels that were let in before admission was held, some may still be on their way. */
     Changeover(
             Parts old,
             Graph next,

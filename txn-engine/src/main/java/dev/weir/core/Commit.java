@@ -24,7 +24,13 @@ record Commit(int unitCode, long seq, List<Long> readFrom, List<Timers.Key> time
     static final int FLAG_BITS = 2;
 
     /** A transaction to compensate. Its occurrence counts those of its program in the unit. */
-    record Done(ProgramNode program, int occurrence, List<Object> inputs, Map<String, Payload> memos) {}
+    record Done(ProgramNode program, int occurrence, List<Object> inputs, Map<String, Payload> memos)
+            implements Activity {
+        @Override
+        public String describe() {
+            return "The compensation of \"" + program + "\"";
+        }
+    }
 
     static List<Commit> readAll(long composite, byte[] bytes) {
         List<Commit> commits = new ArrayList<>();

@@ -17,6 +17,10 @@ final class Composite extends Place {
     final Object input;
     final @Nullable String key;
     final long eventTime;
+
+    /** By the wall clock. For one that is back from the archive, the time at which it came back. */
+    final long admitted;
+
     final Terms terms;
     final @Nullable UnitSet prefix;
 
@@ -55,7 +59,8 @@ final class Composite extends Place {
     private @Nullable Ticket ticket;
     private List<Ticket> moreTickets = List.of();
 
-    Composite(long id, Origin origin, Arrival arrival, long eventTime, @Nullable UnitSet prefix) {
+    Composite(long id, Origin origin, Arrival arrival, long eventTime, long admitted, @Nullable UnitSet prefix) {
+        this.admitted = admitted;
         this.id = id;
         this.origin = origin;
         this.input = arrival.value();

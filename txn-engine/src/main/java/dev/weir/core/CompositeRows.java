@@ -46,6 +46,10 @@ final class CompositeRows {
         keepOnly(composite, count);
     }
 
+    long bytes() {
+        return rows.bytes();
+    }
+
     void delete(Composite composite) {
         keepOnly(composite, 0);
     }

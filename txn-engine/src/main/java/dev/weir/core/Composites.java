@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,6 +132,15 @@ final class Composites {
             dormant += now ? 1 : -1;
             active[composite.origin.inlet()] += now ? -1 : 1;
         }
+    }
+
+    /** When the oldest was admitted that is not dormant, or {@code Long.MAX_VALUE}. */
+    long oldestPending() {
+        return Stream.concat(older.values().stream(), fresh.stream())
+                .filter(composite -> !composite.ended && !composite.dormant)
+                .findFirst()
+                .map(composite -> composite.admitted)
+                .orElse(Long.MAX_VALUE);
     }
 
     int size() {

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * leaves it except in a {@link Segment}, behind the entries that it rests on.
  */
 public final class Core {
+    /** Past this no unit runs until the segment is sealed, which bounds it however large the values are. */
+    private static final long FULL_SEGMENT_BYTES = 32 << 20;
+
     private final Foundation foundation;
     private final List<Runnable> idleWatchers = new ArrayList<>();
 
@@ -69,8 +72,11 @@ public final class Core {
             if (!parts.expired.sweep(parts.clocks.now)) {
                 return steps;
             }
-            while (taken < steps && step()) {
+            while (taken < steps && !isFull() && step()) {
                 taken++;
+            }
+            if (isFull()) {
+                return steps;
             }
         } while (taken < steps && parts.timekeeper.isDue() && ++taken < steps);
         if (changeover != null && changeover.advance()) {
@@ -110,7 +116,13 @@ public final class Core {
         return hasChanges() || !parts.outbox.isEmpty() || parts.admission.unreported;
     }
 
-    private boolean hasChanges() {
+    /** Whether it takes no more steps before the next seal. */
+    public boolean isFull() {
+        return foundation.openBytes >= FULL_SEGMENT_BYTES;
+    }
+
+    /** Whether {@link #seal} would have anything to store. */
+    public boolean hasChanges() {
         return parts.composites.haveChanged() || foundation.hasChanges();
     }
 
@@ -178,16 +190,25 @@ public final class Core {
         parts.timekeeper.advanceTo(millis, () -> announce(notice));
     }
 
+    private static final class Reading implements Activity {
+        @Override
+        public String describe() {
+            return "A read";
+        }
+    }
+
     public <R> R read(Function<View, R> reader) {
         while (!parts.expired.sweep(parts.clocks.now)) {
             // A read sees no row that has expired, however many there are.
         }
         TableView view = new TableView(parts, null);
         view.lend();
+        foundation.activity.lazySet(new Reading());
         try {
             return reader.apply(view);
         } finally {
             view.revoke();
+            foundation.activity.lazySet(null);
         }
     }
 
@@ -240,9 +261,22 @@ public final class Core {
         return foundation.storeId;
     }
 
-    /** The one part that any thread may use. */
+    /** Any thread may use it. */
     public Intake intake() {
         return foundation.inUse().intake;
+    }
+
+    /** The user's code that is running on the core, if any is. Any thread may ask. */
+    public @Nullable Activity activity() {
+        return foundation.activity.get();
+    }
+
+    Schema schema() {
+        return foundation.inUse().schema;
+    }
+
+    public Explainer explainer() {
+        return new Explainer(parts);
     }
 
     public Operator operator() {

@@ -5,6 +5,7 @@ import dev.weir.Status;
 import dev.weir.core.Archive.Ended;
 import dev.weir.core.Ending.Result;
 import dev.weir.graph.ProgramNode;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 
@@ -41,6 +42,12 @@ final class Endings {
         }
         Ending ending = new Ending(result, parts.schema);
         composite.tell(ending);
+        if (parts.isHeard()) {
+            String origin = composite.origin.name();
+            long admitted = composite.admitted;
+            parts.outbox.news.add(
+                    (listener, at) -> listener.ended(ending, origin, Duration.ofMillis(Math.max(0, at - admitted))));
+        }
         if (status != Status.COMPLETED && composite.origin.kind() != Origin.Kind.ARCHIVE) {
             didNotComplete(composite, ending);
         }

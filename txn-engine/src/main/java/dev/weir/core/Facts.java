@@ -1,7 +1,9 @@
 package dev.weir.core;
 
+import dev.weir.Row;
 import dev.weir.table.Rows;
 import dev.weir.table.Tables;
+import java.util.List;
 import java.util.Objects;
 
 /** Single facts about the store, by name. */
@@ -18,6 +20,16 @@ final class Facts {
 
     void put(String name, String value) {
         rows.put(name, value);
+    }
+
+    /** What follows a prefix in the names that have it, in order. */
+    List<String> namesAfter(String prefix) {
+        return rows.scan().stream()
+                .map(Row::key)
+                .filter(name -> name.startsWith(prefix))
+                .map(name -> name.substring(prefix.length()))
+                .sorted()
+                .toList();
     }
 
     void remove(String name) {

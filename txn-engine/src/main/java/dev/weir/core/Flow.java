@@ -5,6 +5,7 @@ import dev.weir.Retry;
 import dev.weir.core.Effects.Emitted;
 import dev.weir.core.OpenTable.Stamp;
 import dev.weir.core.Step.Stage;
+import dev.weir.engine.Parked;
 import dev.weir.graph.ProgramNode;
 import dev.weir.scheduler.Scheduler;
 import java.lang.System.Logger.Level;
@@ -150,6 +151,11 @@ final class Flow {
         if (!refused) {
             Logs.ENGINE.log(Level.DEBUG, () -> "Composite " + step.composite.id + " failed at " + step.unit(), error);
         }
+        if (!refused && parts.isHeard()) {
+            long id = step.composite.id;
+            String unit = step.unit().name();
+            parts.outbox.news.add((listener, at) -> listener.attemptFailed(id, unit, error));
+        }
         Retry retry = step.retry();
         if (!refused && retry.allowsAnother(step.failures)) {
             double draw = new SplittableRandom(step.composite.id * 31 + step.failures).nextDouble();
@@ -183,6 +189,10 @@ final class Flow {
     void park(Step step, Trouble trouble) {
         step.trouble = trouble;
         scheduler.park(step);
+        if (parts.isHeard()) {
+            Parked parked = step.asParked();
+            parts.outbox.news.add((listener, at) -> listener.parked(parked));
+        }
         if (parts.recorder != null) {
             parts.recorder.note("park", step, trouble.reason());
         }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** What a core keeps whatever its composition: the store's own facts, the open segment, and the counts since it opened. */
@@ -16,11 +17,15 @@ final class Foundation {
     final Outbox outbox = new Outbox();
     final Archive archive = new Archive();
     final Counts counts = new Counts();
+    final AtomicReference<@Nullable Activity> activity = new AtomicReference<>();
     final Facts facts;
     final String storeId;
     final @Nullable Recorder recorder;
     final Horizon horizon;
     final OutputLog outputs;
+
+    /** What the units in the open segment have written. */
+    long openBytes;
 
     private volatile @Nullable Parts inUse;
 
@@ -56,6 +61,7 @@ final class Foundation {
     List<Entry> seal(Map<Log, Long> trims) {
         List<Entry> entries = new ArrayList<>();
         long position = journal.next();
+        openBytes = 0;
         horizon.mark(position, journal.clocks.wall);
         if (archive.size() > 0) {
             entries.add(archive.seal(position));
@@ -67,7 +73,7 @@ final class Foundation {
             entries.add(recorder.seal(position));
         }
         entries.forEach(entry -> horizon.wrote(entry.bytes().length));
-        Journal.Sealed state = journal.seal(position, horizon.position(), trims);
+        Journal.Sealed state = journal.seal(position, horizon.position(), settings.commitIntervalMillis > 0, trims);
         horizon.wrote(state.changeBytes());
         entries.add(state.entry());
         horizon.trim(trims);

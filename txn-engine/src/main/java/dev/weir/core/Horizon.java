@@ -33,7 +33,8 @@ final class Horizon {
     Horizon(Tables tables, Facts facts, Settings settings) {
         this.facts = facts;
         maxAge = settings.horizonMillis;
-        maxBytes = settings.horizonBytes;
+        // The other half is for the live rows, which the state log holds up to three times over.
+        maxBytes = Math.max(1, Math.min(settings.horizonBytes, settings.diskBudget / 2));
         rows = SystemTable.MARKS.open(tables, Long.class, Stretch.class);
         rows.scan().stream()
                 .map(Row::value)
@@ -46,6 +47,10 @@ final class Horizon {
     /** Everything at or before this position is beyond the horizon. */
     long position() {
         return position;
+    }
+
+    long bytes() {
+        return bytes + unmarkedBytes;
     }
 
     /** Notes a segment that is about to be written. */

@@ -25,7 +25,7 @@ public final class Intake {
     private final Origins origins;
     private final Supplier<Schema> current;
 
-    /** @param current the schema of whichever composition the core has at the time */
+    /** The supplier gives the schema of whichever composition the core has at the time. */
     Intake(Graph graph, Schema schema, Origins origins, Supplier<Schema> current) {
         this.current = current;
         this.graph = graph;

@@ -25,6 +25,7 @@ public final class Journal {
     private static final int LEAST_SLICE_BYTES = 4 << 10;
 
     private static final int IDLE_SLICE_BYTES = 28 << 10;
+    private static final int RARE_SLICE_BYTES = 1 << 20;
 
     final Tables tables = new Tables();
     final Clocks clocks = new Clocks();
@@ -98,15 +99,15 @@ public final class Journal {
     /**
      * Writes a segment's entry. A checkpoint begins when replay would read over twice the live rows, or when the log
      * holds anything from beyond the horizon.
-     *
+     * @param rare whether segments are far apart, so that a checkpoint must take few of them
      * @return the entry, and how many of its bytes are changes
      */
-    Sealed seal(long position, long horizon, Map<Log, Long> trims) {
+    Sealed seal(long position, long horizon, boolean rare, Map<Log, Long> trims) {
         sink.clear();
         sink.writeVarLong(lastPosition);
         sink.writeSigned(clocks.now);
         sink.writeSigned(clocks.wall);
-        int least = tables.hasChanges() ? LEAST_SLICE_BYTES : IDLE_SLICE_BYTES;
+        int least = rare ? RARE_SLICE_BYTES : tables.hasChanges() ? LEAST_SLICE_BYTES : IDLE_SLICE_BYTES;
         tables.writeChanges(sink);
         int changes = sink.size();
         if (!checkpointing && (base < horizon || bytesSinceBase > 2 * tables.liveBytes() + SLACK_BYTES)) {

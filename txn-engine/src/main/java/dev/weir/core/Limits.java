@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The sizes past which input is refused. They keep every row of the core's own within what a table holds. */
 public final class Limits {
     static final int VALUE_BYTES = 4 << 20;
+    static final int UNIT_BYTES = 128 << 20;
     static final int BULK = 1_000_000;
     private static final int KEY_CHARS = 4096;
     private static final int HEADER_CHARS = 65_536;

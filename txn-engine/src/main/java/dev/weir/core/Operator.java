@@ -4,14 +4,11 @@ import dev.weir.WeirException;
 import dev.weir.engine.Failure;
 import dev.weir.engine.Parked;
 import dev.weir.engine.Stats;
-import dev.weir.graph.UnitNode;
 import dev.weir.scheduler.Task.State;
-import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** What an operator sees of the core, and does to it. A request that does not apply throws and changes nothing. */
@@ -26,33 +23,25 @@ public final class Operator {
         return parts.composites.all().stream()
                 .flatMap(composite -> composite.steps().stream())
                 .filter(step -> step.state() == State.PARKED)
-                .map(Operator::describe)
+                .map(Step::asParked)
                 .sorted(Comparator.comparingLong(Parked::id))
                 .toList();
     }
 
-    private static Parked describe(Step step) {
-        Parked.Stage stage = switch (step.stage) {
-            case FORWARD, FINISHING -> Parked.Stage.FORWARD;
-            case CLEANUP -> Parked.Stage.CLEANUP;
-            case COMPENSATION -> Parked.Stage.COMPENSATION;
-        };
-        return new Parked(
-                step.composite.id,
-                step.unit().name(),
-                stage,
-                Objects.requireNonNull(step.trouble).reason());
-    }
-
     public void retry(long id) {
-        for (Step step : parkedSteps(id)) {
-            step.failures = 0;
+        for (Step step :
+                steps(id, EnumSet.of(State.PARKED, State.BACKING_OFF), "is not parked, and waits for no retry")) {
+            if (step.state() == State.PARKED) {
+                step.failures = 0;
+            }
             parts.flow.restart(step);
         }
     }
 
     public void resolve(long id, String note) {
-        List<Step> steps = parkedSteps(id).stream().filter(this::isInTurn).toList();
+        List<Step> steps = steps(id, EnumSet.of(State.PARKED), "is not parked").stream()
+                .filter(this::isInTurn)
+                .toList();
         if (steps.isEmpty()) {
             throw new WeirException("Composite " + id
                     + " cannot be resolved yet: earlier batches, or others in its cascade, must go first.");
@@ -70,15 +59,15 @@ public final class Operator {
         return step.stage == Step.Stage.COMPENSATION ? parts.rollbacks.isNext(step) : parts.scheduler.isInTurn(step);
     }
 
-    private List<Step> parkedSteps(long id) {
+    private List<Step> steps(long id, Set<State> states, String otherwise) {
         Composite composite = parts.composites.get(id);
         List<Step> steps = composite == null
                 ? List.of()
                 : composite.steps().stream()
-                        .filter(step -> step.state() == State.PARKED)
+                        .filter(step -> states.contains(step.state()))
                         .toList();
         if (composite == null || steps.isEmpty()) {
-            throw new WeirException("Composite " + id + " is not parked.");
+            throw new WeirException("Composite " + id + " " + otherwise + ".");
         }
         parts.composites.touch(composite);
         return steps;
@@ -110,33 +99,15 @@ public final class Operator {
         parts.cascades.dryRun(id, answer, refused);
     }
 
-    public void pause(String unit) {
-        parts.scheduler.pause(parts.graph.unit(unit));
+    public void pauseUnit(String unit, boolean on) {
+        parts.pauses.unit(unit, on);
     }
 
-    public void resume(String unit) {
-        parts.scheduler.unpause(parts.graph.unit(unit));
+    public void pauseStream(String stream, boolean on) {
+        parts.pauses.stream(stream, on);
     }
 
-    public Stats stats() {
-        parts.composites.recount();
-        return new Stats(
-                parts.counts.ended(),
-                shed(),
-                parts.composites.size(),
-                parts.composites.dormant(),
-                parts.timers.size(),
-                Duration.ofMillis(parts.scheduler.queueDelay()));
-    }
-
-    private Map<String, Long> shed() {
-        Map<String, Long> shed = new HashMap<>();
-        for (UnitNode unit : parts.graph.units()) {
-            long count = parts.unitCounts.get(unit.index()).shed;
-            if (count > 0) {
-                shed.put(unit.name(), count);
-            }
-        }
-        return Map.copyOf(shed);
+    public Stats stats(long storeBytes) {
+        return Census.of(parts, storeBytes);
     }
 }

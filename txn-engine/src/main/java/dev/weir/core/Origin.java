@@ -9,10 +9,17 @@ import org.jspecify.annotations.Nullable;
  * Where a composite comes from.
  *
  * @param name the stream's name, or the program's
+ * @param code a code of the catalog that has that name
  * @param inlet its index in a {@link Load}
  * @param programs what it triggers first
  */
-record Origin(Kind kind, String name, int inlet, @Nullable StreamNode stream, List<ProgramNode> programs) {
+record Origin(
+        Kind kind,
+        String name,
+        int code,
+        int inlet,
+        @Nullable StreamNode stream,
+        List<ProgramNode> programs) {
     enum Kind {
         STREAM,
         INVOCATION,

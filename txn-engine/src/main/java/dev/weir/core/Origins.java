@@ -20,7 +20,13 @@ final class Origins {
         invocationInlet = graph.streams().size();
         timerInlet = invocationInlet + 1;
         streams = graph.streams().stream()
-                .map(stream -> new Origin(Kind.STREAM, stream.name(), stream.index(), stream, stream.programs()))
+                .map(stream -> new Origin(
+                        Kind.STREAM,
+                        stream.name(),
+                        schema.tuple(stream).code(),
+                        stream.index(),
+                        stream,
+                        stream.programs()))
                 .toList();
         invocations = graph.programs().stream()
                 .map(program -> at(Kind.INVOCATION, invocationInlet, program))
@@ -30,8 +36,8 @@ final class Origins {
                 .toList();
     }
 
-    private static Origin at(Kind kind, int inlet, ProgramNode program) {
-        return new Origin(kind, program.name(), inlet, null, List.of(program));
+    private Origin at(Kind kind, int inlet, ProgramNode program) {
+        return new Origin(kind, program.name(), schema.input(program).code(), inlet, null, List.of(program));
     }
 
     Origin stream(StreamNode stream) {
@@ -49,7 +55,7 @@ final class Origins {
             case INVOCATION -> invocation(schema.program(name));
             case TIMER -> timers.get(schema.program(name).index());
             case REPORT -> at(kind, timerInlet, schema.program(name));
-            case ARCHIVE -> new Origin(kind, name, invocationInlet, null, List.of());
+            case ARCHIVE -> new Origin(kind, name, schema.anyCode(name), invocationInlet, null, List.of());
         };
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 /** What may leave the core only once the open segment is durable. */
 final class Outbox {
     final List<Runnable> notices = new ArrayList<>();
+    final List<News> news = new ArrayList<>();
     final List<Attempt> attempts = new ArrayList<>();
     final List<Segment.Verdict> verdicts = new ArrayList<>();
     final List<Search> searches = new ArrayList<>();
@@ -16,12 +17,13 @@ final class Outbox {
     long seals;
 
     boolean isEmpty() {
-        return notices.isEmpty() && attempts.isEmpty() && verdicts.isEmpty() && searches.isEmpty();
+        return notices.isEmpty() && news.isEmpty() && attempts.isEmpty() && verdicts.isEmpty() && searches.isEmpty();
     }
 
     Segment seal(List<Entry> entries, Map<Log, Long> trims, Load load) {
         seals++;
-        return new Segment(entries, trims, drain(notices), drain(attempts), drain(verdicts), drain(searches), load);
+        return new Segment(
+                entries, trims, drain(notices), drain(news), drain(attempts), drain(verdicts), drain(searches), load);
     }
 
     static <T> List<T> drain(List<T> list) {

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of a core that are made for one composition, and how they find each other. Each may use, while it is made, only those made before it. */
 final class Parts {
+    /** About what a composite takes with one step, beside its row and its input. */
+    private static final int COMPOSITE_BYTES = 500;
+
     final Graph graph;
     final Foundation foundation;
     final Settings settings;
@@ -31,6 +34,7 @@ final class Parts {
     final Intake intake;
     final UserTables tables;
     final Scheduler scheduler;
+    final Pauses pauses;
     final CompositeRows compositeRows;
     final Composites composites;
     final OutputLog outputs;
@@ -76,6 +80,7 @@ final class Parts {
         intake = new Intake(graph, schema, origins, () -> foundation.inUse().schema);
         scheduler = new Scheduler(graph, settings.delayTargetMillis);
         scheduler.tick(clocks.steady);
+        pauses = new Pauses(this);
         compositeRows = new CompositeRows(journal.tables, schema);
         composites = new Composites(compositeRows, origins.timerInlet + 1);
 
@@ -92,6 +97,16 @@ final class Parts {
         cascades = new Cascades(this);
         failures = new Failures(this);
         endings = new Endings(this);
+    }
+
+    /** About what rows and unfinished composites take in memory. What a composite has stored it also holds as objects. */
+    long heapBytes() {
+        return journal.tables.heapBytes() + compositeRows.bytes() + (long) COMPOSITE_BYTES * composites.size();
+    }
+
+    /** Whether anybody listens, without which no news is made. */
+    boolean isHeard() {
+        return !settings.listeners.isEmpty();
     }
 
     /** Whether any work is under way that will move on by itself. */

@@ -72,6 +72,7 @@ final class Recovery {
                 parts.origins.find(stored.kind(), stored.origin()),
                 new Arrival(input, stored.key(), stored.eventTime(), terms, 0),
                 stored.eventTime(),
+                stored.admitted(),
                 terms.prefix(parts.graph));
         composite.storedRows = loaded.rows();
         composite.commits = stored.commits();

@@ -30,6 +30,7 @@ final class Schema {
     private final Map<Integer, Function<ByteSource, Object>> readers = new HashMap<>();
     private final Map<Integer, WeirException> unreadable = new HashMap<>();
     private final Map<Integer, Item> items = new HashMap<>();
+    private final Map<String, Integer> codes = new HashMap<>();
     private final List<Integer> earlierShapes = new ArrayList<>();
     private final Map<String, ProgramNode> programs = new HashMap<>();
     private final Map<String, UnitNode> units = new HashMap<>();
@@ -51,6 +52,7 @@ final class Schema {
         graph.streams().forEach(stream -> bind(catalog, Kind.STREAM, stream.source()));
         graph.signals().forEach(signal -> bind(catalog, Kind.SIGNAL, signal));
         catalog.items().forEach((item, code) -> items.put(code, item));
+        catalog.items().forEach((item, code) -> codes.put(item.name(), code));
         slots.values().forEach(slot -> retirements.use(slot.code()));
         for (int code : earlierShapes) {
             WeirException why = unreadable.get(code);
@@ -124,6 +126,11 @@ final class Schema {
 
     int code(UnitNode unit) {
         return unitCodes[unit.index()];
+    }
+
+    /** A code that has, or once had, this name. */
+    int anyCode(String name) {
+        return Objects.requireNonNull(codes.get(name));
     }
 
     String name(int code) {

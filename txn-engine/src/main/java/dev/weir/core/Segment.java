@@ -11,6 +11,7 @@ import java.util.Map;
  *
  * @param trims for each log, the position through which it is no longer needed
  * @param notices to be run off the engine's threads
+ * @param news for the listeners
  * @param attempts calls to start
  * @param verdicts prepared SQL to commit or roll back
  * @param searches to be run on the store and handed back
@@ -19,6 +20,7 @@ public record Segment(
         List<Entry> entries,
         Map<Log, Long> trims,
         List<Runnable> notices,
+        List<News> news,
         List<Attempt> attempts,
         List<Verdict> verdicts,
         List<Search> searches,
@@ -26,7 +28,7 @@ public record Segment(
 
     /** For the last segment before closing: a call that started now would only be cut short. */
     public Segment withoutCalls() {
-        return new Segment(entries, trims, notices, List.of(), verdicts, List.of(), load);
+        return new Segment(entries, trims, notices, news, List.of(), verdicts, List.of(), load);
     }
 
     /** The fate of one call's prepared SQL. After a commit the host tells {@link Core#finished}. */

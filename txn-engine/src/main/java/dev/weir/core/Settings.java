@@ -1,11 +1,14 @@
 package dev.weir.core;
 
 import dev.weir.Database;
+import dev.weir.engine.Listener;
 import dev.weir.engine.Options;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import javax.sql.XADataSource;
@@ -20,6 +23,12 @@ public final class Settings implements Options {
     public int maxUnfinished = 100_000;
     public long maxUndurable = 32L << 20;
     public int maxWaiting = 2_000_000;
+    public List<Listener> listeners = List.of();
+    public long watchdogMillis = 2000;
+    public long commitIntervalMillis;
+    public long diskBudget = Long.MAX_VALUE;
+    public long keepFree = 64L << 20;
+    public long heapBudget = Runtime.getRuntime().maxMemory() / 10 * 6;
     long horizonMillis = Duration.ofDays(30).toMillis();
     long horizonBytes = 4L << 30;
     long delayTargetMillis = 100;
@@ -27,6 +36,12 @@ public final class Settings implements Options {
 
     private Settings with(Consumer<Settings> change) {
         Settings copy = new Settings();
+        copy.listeners = listeners;
+        copy.watchdogMillis = watchdogMillis;
+        copy.commitIntervalMillis = commitIntervalMillis;
+        copy.diskBudget = diskBudget;
+        copy.keepFree = keepFree;
+        copy.heapBudget = heapBudget;
         copy.history = history;
         copy.clock = clock;
         copy.databases = databases;
@@ -72,6 +87,36 @@ public final class Settings implements Options {
     @Override
     public Options queueDelayTarget(Duration target) {
         return with(copy -> copy.delayTargetMillis = Limits.millis("The target for queue delay", target));
+    }
+
+    @Override
+    public Options commitInterval(Duration interval) {
+        return with(copy -> copy.commitIntervalMillis = Limits.millis("The commit interval", interval));
+    }
+
+    @Override
+    public Options diskBudget(long storeBytes, long keepFreeBytes) {
+        return with(copy -> {
+            copy.diskBudget = Limits.positive("The disk budget", storeBytes);
+            copy.keepFree = Limits.positive("The room to keep free", keepFreeBytes);
+        });
+    }
+
+    @Override
+    public Options heapBudget(long bytes) {
+        return with(copy -> copy.heapBudget = Limits.positive("The heap budget", bytes));
+    }
+
+    @Override
+    public Options listener(Listener listener) {
+        List<Listener> more = new ArrayList<>(listeners);
+        more.add(listener);
+        return with(copy -> copy.listeners = List.copyOf(more));
+    }
+
+    @Override
+    public Options watchdog(Duration limit) {
+        return with(copy -> copy.watchdogMillis = Limits.millis("The watchdog's limit", limit));
     }
 
     @Override

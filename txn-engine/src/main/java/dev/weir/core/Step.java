@@ -1,12 +1,16 @@
 package dev.weir.core;
 
 import dev.weir.Retry;
+import dev.weir.engine.Parked;
+import dev.weir.engine.UnitProgress;
 import dev.weir.graph.ProgramNode;
+import dev.weir.graph.StreamNode;
 import dev.weir.graph.UnitNode;
 import dev.weir.graph.UnitSet;
 import dev.weir.scheduler.Task;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One unit's work in one composite, forward or backward. */
@@ -17,7 +21,15 @@ final class Step extends Task {
         CLEANUP,
         COMPENSATION,
         /** It has committed, and waits for the second phase of its SQL. */
-        FINISHING
+        FINISHING;
+
+        UnitProgress.Stage shown() {
+            return switch (this) {
+                case FORWARD, FINISHING -> UnitProgress.Stage.FORWARD;
+                case CLEANUP -> UnitProgress.Stage.CLEANUP;
+                case COMPENSATION -> UnitProgress.Stage.COMPENSATION;
+            };
+        }
     }
 
     final Composite composite;
@@ -104,6 +116,14 @@ final class Step extends Task {
         return caller != null && caller.spec().irreversible && isInDoubt();
     }
 
+    Parked asParked() {
+        return new Parked(
+                composite.id,
+                unit().name(),
+                stage.shown(),
+                Objects.requireNonNull(trouble).reason());
+    }
+
     /** Whether only a signal, a deadline or an operator can move it. */
     boolean isDormant() {
         boolean dormant = state() == State.PARKED;
@@ -137,6 +157,12 @@ final class Step extends Task {
     @Override
     protected boolean isPausable() {
         return !vacant;
+    }
+
+    @Override
+    protected @Nullable StreamNode unbegunBatchOf() {
+        boolean begun = stage != Stage.FORWARD || attempts > 0 || composite.commits.length > 0;
+        return begun ? null : composite.origin.stream();
     }
 
     @Override

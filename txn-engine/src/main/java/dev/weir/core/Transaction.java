@@ -1,5 +1,6 @@
 package dev.weir.core;
 
+import dev.weir.Handle;
 import dev.weir.Memo;
 import dev.weir.Program;
 import dev.weir.Reply;
@@ -28,6 +29,9 @@ final class Transaction extends TableView implements Tx {
     boolean changed;
 
     final List<Payload> memos = new ArrayList<>();
+
+    /** The bytes that the whole unit has written, emitted and passed on. */
+    long written;
 
     private final Parts parts;
     private final Schema schema;
@@ -81,7 +85,7 @@ final class Transaction extends TableView implements Tx {
     @Override
     public <K, V> void put(Table<K, V> table, K key, V value) {
         OpenTable<K, V> open = open(table);
-        open.rows().put(key, value);
+        spend(open.rows().put(key, value));
         if (open.expiries() != null) {
             open.expiries().put(key, parts.clocks.now + open.lifetime());
         }
@@ -138,7 +142,7 @@ final class Transaction extends TableView implements Tx {
         if (target.unit() == program().unit()) {
             runner.enqueue(trigger);
         } else {
-            slot.measure(trigger.input, scratch);
+            spend(slot.measure(trigger.input, scratch));
             effects.triggers.add(trigger);
         }
         if (footprint != null) {
@@ -153,6 +157,7 @@ final class Transaction extends TableView implements Tx {
         StreamNode stream = parts.graph.stream(source);
         Slot slot = schema.tuple(stream);
         Arrival arrival = Intake.arrival(slot, source, value, scratch);
+        spend(arrival.bytes());
         effects.emitted.add(new Effects.Emitted(stream, arrival, new Payload(slot.code(), scratch.toByteArray())));
         changed = true;
     }
@@ -177,13 +182,13 @@ final class Transaction extends TableView implements Tx {
     @Override
     public <M> void leave(Memo<M> memo, M value) {
         require(forwardOnly("leave a memo").spec().memos.contains(memo), "leave the memo", memo, "leaves");
-        memos.add(schema.slot(memo).pack(value));
+        memos.add(pack(memo, value));
     }
 
     @Override
     public <I> void schedule(Program<I> target, String key, I input, Schedule schedule) {
         Timers.Key timer = timer(target, key);
-        if (parts.timers.set(timer, schema.slot(target).pack(input), schedule, schedule.isStanding() ? 0 : id())) {
+        if (parts.timers.set(timer, pack(target, input), schedule, schedule.isStanding() ? 0 : id())) {
             changed = true;
             if (!schedule.isStanding()) {
                 runner.commits.timer(timer);
@@ -206,11 +211,22 @@ final class Transaction extends TableView implements Tx {
     @Override
     public <S> void signal(Signal<S> signal, String key, S payload) {
         require(program().spec().signals.contains(signal), "send", signal, "signals");
-        effects.signals.add(new Signals.Sent(
-                signal.name(),
-                Limits.key("A signal's key", key),
-                schema.slot(signal).pack(payload)));
+        effects.signals.add(new Signals.Sent(signal.name(), Limits.key("A signal's key", key), pack(signal, payload)));
         changed = true;
+    }
+
+    private <T> Payload pack(Handle<T> handle, T value) {
+        Payload payload = schema.slot(handle).pack(value);
+        spend(payload.bytes().length);
+        return payload;
+    }
+
+    private void spend(int bytes) {
+        written += bytes;
+        if (written > Limits.UNIT_BYTES) {
+            throw new IllegalArgumentException("Unit \"" + program().unit()
+                    + "\" writes more than 128 MiB in one run. Split the work over several composites.");
+        }
     }
 
     private ProgramNode forwardOnly(String act) {

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One request, within a composite, that a program run. */
-final class Trigger {
+final class Trigger implements Activity {
     final ProgramNode program;
     final Object input;
 
@@ -33,6 +33,11 @@ final class Trigger {
         this.program = program;
         this.input = input;
         this.source = source;
+    }
+
+    @Override
+    public String describe() {
+        return "Program \"" + program + "\"";
     }
 
     /** Whether every source of a join is among these triggers of it. */

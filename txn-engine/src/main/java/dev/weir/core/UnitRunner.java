@@ -18,6 +18,7 @@ final class UnitRunner {
     /** Null where nothing is tracked, so that tracking then costs nothing. */
     final @Nullable Footprint footprint;
 
+    private final Foundation foundation;
     private final Schema schema;
     private final Journal journal;
     private final Tables tables;
@@ -32,6 +33,7 @@ final class UnitRunner {
     private long seq;
 
     UnitRunner(Parts parts) {
+        foundation = parts.foundation;
         schema = parts.schema;
         journal = parts.journal;
         tables = journal.tables;
@@ -59,6 +61,7 @@ final class UnitRunner {
         begin(step);
         tables.begin();
         tx.lend();
+        tx.written = 0;
         try {
             if (forward) {
                 runPrograms(step);
@@ -74,8 +77,10 @@ final class UnitRunner {
             return e;
         } finally {
             tx.revoke();
+            foundation.activity.lazySet(null);
         }
         tables.commit();
+        foundation.openBytes += tx.written;
         commit(step);
         return null;
     }
@@ -159,6 +164,7 @@ final class UnitRunner {
         for (runFrom = 0; runFrom < triggers.size(); runFrom = runTo) {
             runTo = runFrom + each;
             Trigger first = triggers.get(runFrom);
+            foundation.activity.lazySet(first);
             // An input that was made in this run of the unit, and that nothing will look at again, needs no second
             // copy.
             boolean spent = first.source != null
@@ -198,6 +204,7 @@ final class UnitRunner {
             if (spec.compensation != null) {
                 Scope scope = Scope.backward(schema, step.composite, done);
                 tx.begin(step.composite, done.program(), scope);
+                foundation.activity.lazySet(done);
                 spec.compensation.run(tx, scope.input());
             }
         }

@@ -4,6 +4,7 @@ import dev.weir.Composition;
 import dev.weir.Program;
 import dev.weir.Signal;
 import dev.weir.Source;
+import dev.weir.Status;
 import dev.weir.View;
 import dev.weir.WeirException;
 import dev.weir.host.DryRun;
@@ -26,7 +27,8 @@ import javax.sql.DataSource;
  * <p>No future completes and no method returns on the strength of anything that is not yet durable. Futures complete
  * off the engine's threads. Once the engine is closed, or has stopped because its store failed, every method throws
  * {@link WeirException} and every waiting future fails with one; admitted work resumes at the next open. A value or a
- * handle that does not fit the composition is an {@link IllegalArgumentException}, and admits nothing.
+ * handle that does not fit the composition is an {@link IllegalArgumentException}, and admits nothing; so is
+ * new input at a budget, as an {@link OverBudgetException}.
  */
 public sealed interface Engine extends AutoCloseable permits HostedEngine {
     /**
@@ -156,10 +158,25 @@ public sealed interface Engine extends AutoCloseable permits HostedEngine {
      */
     List<Long> rollbackDryRun(long id);
 
+    /** Where a composite stands, or how it ended. Empty if there is none with this id within the horizon. */
+    Optional<Explanation> explain(long id);
+
+    /**
+     * The latest composites with a batch key, unfinished or ended, oldest first. It reads through the journal up to the
+     * horizon, on the caller's thread.
+     */
+    List<Explanation> find(String key, int limit);
+
+    /** The same for the latest that ended in a certain way. */
+    List<Explanation> find(Status status, int limit);
+
+    /** The oldest unfinished composites that have a unit in a certain state. */
+    List<Explanation> find(UnitProgress.State state, int limit);
+
     /** What waits for an operator, oldest first. */
     List<Parked> parked();
 
-    /** Tries a composite's parked work again, with a fresh count of failures. */
+    /** Tries a composite's work again now: what backs off, and what is parked, which gets a fresh count of failures. */
     void retry(long id);
 
     /** Records a composite's parked work as done by hand, with no writes and no triggers, and goes on from there. */
@@ -174,10 +191,18 @@ public sealed interface Engine extends AutoCloseable permits HostedEngine {
     /** Takes a failed composite off the list. */
     void discard(long id);
 
-    /** Starts no further attempt of a unit until {@link #resume} or the next open. */
+    /** Starts no further attempt of a unit until {@link #resume}, even after a restart. */
     void pause(String unit);
 
     void resume(String unit);
+
+    /**
+     * Begins no further batch of a stream until {@link #resumeStream}, even after a restart. Batches are still admitted,
+     * up to its cap, and those that have begun go on.
+     */
+    void pauseStream(String stream);
+
+    void resumeStream(String stream);
 
     /** The composition that runs now. */
     Composition composition();
@@ -214,6 +239,9 @@ public sealed interface Engine extends AutoCloseable permits HostedEngine {
      * @throws WeirException if the file exists or cannot be written; the engine is unharmed
      */
     void backup(Path file);
+
+    /** Whether it needs attention. This never blocks or throws, whatever is wrong. */
+    Health health();
 
     /** Brings the file named by {@link Options#history} up to date. Closing does so too. */
     void flushHistory();

@@ -41,6 +41,31 @@ public sealed interface Options permits Settings {
     Options queueDelayTarget(Duration target);
 
     /**
+     * Commits at most this often, to spare flash storage, unless a segment fills up or the engine closes. Futures, reads
+     * and the start of each call wait for the next commit; no guarantee changes. Unless set, it commits whenever it can.
+     */
+    Options commitInterval(Duration interval);
+
+    /**
+     * Refuses new input with an {@link OverBudgetException} while the store takes this much, or its disk has less than
+     * that free: no limit and 64 MiB unless set. Admitted work, timers, signals and operators go on. The horizon is held
+     * to half of the first.
+     */
+    Options diskBudget(long storeBytes, long keepFreeBytes);
+
+    /**
+     * The same for the heap that rows and unfinished composites take, by the engine's {@link Stats#heapBytes estimate}:
+     * 60% of the JVM's maximum unless set.
+     */
+    Options heapBudget(long bytes);
+
+    /** Adds a listener. */
+    Options listener(Listener listener);
+
+    /** How long a program or a read may hold the core before it is named in the log and in the health: 2 s unless set. */
+    Options watchdog(Duration limit);
+
+    /**
      * Runs the engine's clock by the event times of its input instead of the wall clock, as when replaying a file.
      * Timers due before a batch's time, and the work that they start, settle before it runs. The clock stops at the
      * last input.

@@ -24,6 +24,11 @@ final class Committer {
         thread.start();
     }
 
+    @Nullable
+    Segment inHand() {
+        return inHand;
+    }
+
     boolean isFree() {
         return inHand == null;
     }

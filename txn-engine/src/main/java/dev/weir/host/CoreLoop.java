@@ -1,6 +1,7 @@
 package dev.weir.host;
 
 import dev.weir.core.Core;
+import dev.weir.core.Settings;
 import java.time.Clock;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -36,13 +37,16 @@ final class CoreLoop {
     private int stepsInSegment;
     private boolean unsealed;
     private long unsealedSince;
+    private long intervalNanos;
+    private long committedAt = originNanos;
 
-    CoreLoop(Core core, Inbox inbox, Committer committer, Workers workers, Clock wall, long steadyOriginMillis) {
+    CoreLoop(Core core, Inbox inbox, Committer committer, Workers workers, Settings settings, long steadyOriginMillis) {
         this.core = core;
         this.inbox = inbox;
         this.committer = committer;
         this.workers = workers;
-        this.wall = wall;
+        wall = settings.clock;
+        intervalNanos = TimeUnit.MILLISECONDS.toNanos(settings.commitIntervalMillis);
         this.steadyOriginMillis = steadyOriginMillis;
     }
 
@@ -50,7 +54,7 @@ final class CoreLoop {
     boolean turn() {
         // A program may have set the flag, and then no sleep would last.
         Thread.interrupted();
-        if (stepsInSegment >= MOST_STEPS_PER_SEGMENT && !committer.isFree()) {
+        if (isFull() && !committer.isFree()) {
             LockSupport.parkNanos(this, TURN_NANOS);
             return false;
         }
@@ -87,18 +91,39 @@ final class CoreLoop {
             unsealedSince = began;
         }
         long linger = inbox.isBulkInHand() ? LINGER_IN_BULK_NANOS : LINGER_NANOS;
-        if (unsealed && committer.isFree() && (idle || now - unsealedSince > linger)) {
+        if (unsealed
+                && committer.isFree()
+                && (isFull() || ((idle || now - unsealedSince > linger) && nanosToSeal(now) <= 0))) {
+            committedAt = core.hasChanges() ? now : committedAt;
             committer.hand(core.seal());
             unsealed = false;
             stepsInSegment = 0;
         }
     }
 
+    private boolean isFull() {
+        return stepsInSegment >= MOST_STEPS_PER_SEGMENT || core.isFull();
+    }
+
+    /** What is left of the commit interval. A segment with nothing to store need not wait for it. */
+    private long nanosToSeal(long now) {
+        return intervalNanos == 0 || !core.hasChanges() ? 0 : intervalNanos - (now - committedAt);
+    }
+
+    /** Keeps no commit interval from now on. */
+    void hurry() {
+        intervalNanos = 0;
+    }
+
     /** Sleeps until a command comes, the committer is free, or something falls due. */
     void sleep() {
         long millis = Math.min(LONGEST_SLEEP_MILLIS, core.sleepMillis(wall.millis()));
-        if (inbox.isEmpty() && !(committer.isFree() && core.hasUnsealed())) {
-            LockSupport.parkNanos(this, TimeUnit.MILLISECONDS.toNanos(millis));
+        long nanos = TimeUnit.MILLISECONDS.toNanos(millis);
+        if (committer.isFree() && core.hasUnsealed()) {
+            nanos = Math.min(nanos, nanosToSeal(System.nanoTime()));
+        }
+        if (inbox.isEmpty() && nanos > 0) {
+            LockSupport.parkNanos(this, nanos);
         }
     }
 }

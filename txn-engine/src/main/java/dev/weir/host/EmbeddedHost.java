@@ -48,6 +48,7 @@ public final class EmbeddedHost implements Host {
     private final Workers workers;
     private final Committer committer;
     private final CoreLoop loop;
+    private final Watchdog watchdog;
     private final Thread coreThread = new Thread(this::runCore, "weir-core");
     private volatile boolean closing;
     private volatile @Nullable Throwable choreFailure;
@@ -73,6 +74,8 @@ public final class EmbeddedHost implements Host {
             mount.flushHistory();
             host.release(first);
             store.whenLost(host::stopFor);
+            mount.vitals.measure(store);
+            host.watchdog.start();
             host.committer.start();
             host.coreThread.start();
             return new HostedEngine(mount, host);
@@ -89,7 +92,8 @@ public final class EmbeddedHost implements Host {
         this.completions = completions;
         workers = new Workers(this::report, coordinator);
         committer = new Committer(this::commit, () -> LockSupport.unpark(coreThread));
-        loop = new CoreLoop(mount.core, inbox, committer, workers, mount.settings.clock, now);
+        loop = new CoreLoop(mount.core, inbox, committer, workers, mount.settings, now);
+        watchdog = new Watchdog(mount, committer, coreThread);
         coreThread.setDaemon(false);
     }
 
@@ -107,7 +111,7 @@ public final class EmbeddedHost implements Host {
         segment.attempts().forEach(workers::start);
         workers.keepOnly(segment.load().graph());
         segment.verdicts().forEach(workers::finish);
-        mount.announce(segment);
+        mount.announce(segment, mount.settings.clock.millis());
         segment.searches().forEach(search -> searcher.execute(guarded(() -> search(search))));
         if (segment.entries().stream().anyMatch(entry -> entry.log() == Log.OUTPUT)) {
             subscribers.wake();
@@ -175,6 +179,7 @@ public final class EmbeddedHost implements Host {
     private void windDown() {
         Core core = mount.core;
         core.windDown();
+        loop.hurry();
         long deadline = System.nanoTime() + GRACE.toNanos();
         while (isSound() && deadline - System.nanoTime() > 0 && (core.isWorking() || !inbox.isEmpty())) {
             if (loop.turn() && core.isWorking()) {
@@ -201,6 +206,7 @@ public final class EmbeddedHost implements Host {
                 : new WeirException("The engine is closed. Work that it had admitted resumes at the next open.");
         mount.stop(told);
         subscribers.fail(told);
+        watchdog.close();
         searcher.shutdownNow();
         // A program may have left this thread interrupted, and the store must not close under a trim.
         Thread.interrupted();

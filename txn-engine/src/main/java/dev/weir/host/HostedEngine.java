@@ -4,6 +4,7 @@ import dev.weir.Composition;
 import dev.weir.Program;
 import dev.weir.Signal;
 import dev.weir.Source;
+import dev.weir.Status;
 import dev.weir.View;
 import dev.weir.WeirException;
 import dev.weir.core.Core;
@@ -15,7 +16,9 @@ import dev.weir.core.Parcel;
 import dev.weir.engine.Batch;
 import dev.weir.engine.BulkSubmission;
 import dev.weir.engine.Engine;
+import dev.weir.engine.Explanation;
 import dev.weir.engine.Failure;
+import dev.weir.engine.Health;
 import dev.weir.engine.Outcome;
 import dev.weir.engine.Output;
 import dev.weir.engine.Parked;
@@ -25,6 +28,7 @@ import dev.weir.engine.Stats;
 import dev.weir.engine.Submission;
 import dev.weir.engine.Subscriber;
 import dev.weir.engine.Subscription;
+import dev.weir.engine.UnitProgress;
 import dev.weir.graph.Graph;
 import dev.weir.host.Promises.Promise;
 import java.nio.file.Path;
@@ -49,6 +53,7 @@ public final class HostedEngine implements Engine {
     private final Host host;
     private final Lock evolving = new ReentrantLock();
     private final Questions questions;
+    private final Inquiries inquiries;
     private final Set<List<String>> subscribed = ConcurrentHashMap.newKeySet();
 
     public HostedEngine(Mount mount, Host host) {
@@ -56,6 +61,7 @@ public final class HostedEngine implements Engine {
         this.host = host;
 
         questions = new Questions(mount, host);
+        inquiries = new Inquiries(mount, questions);
     }
 
     @Override
@@ -210,6 +216,26 @@ public final class HostedEngine implements Engine {
     }
 
     @Override
+    public Optional<Explanation> explain(long id) {
+        return inquiries.byId(id);
+    }
+
+    @Override
+    public List<Explanation> find(String key, int limit) {
+        return inquiries.byKey(key, limit);
+    }
+
+    @Override
+    public List<Explanation> find(Status status, int limit) {
+        return inquiries.byStatus(status, limit);
+    }
+
+    @Override
+    public List<Explanation> find(UnitProgress.State state, int limit) {
+        return inquiries.byState(state, limit);
+    }
+
+    @Override
     public List<Parked> parked() {
         return questions.ask(core -> core.operator().parked());
     }
@@ -247,12 +273,22 @@ public final class HostedEngine implements Engine {
 
     @Override
     public void pause(String unit) {
-        questions.tell(core -> core.operator().pause(unit));
+        questions.tell(core -> core.operator().pauseUnit(unit, true));
     }
 
     @Override
     public void resume(String unit) {
-        questions.tell(core -> core.operator().resume(unit));
+        questions.tell(core -> core.operator().pauseUnit(unit, false));
+    }
+
+    @Override
+    public void pauseStream(String stream) {
+        questions.tell(core -> core.operator().pauseStream(stream, true));
+    }
+
+    @Override
+    public void resumeStream(String stream) {
+        questions.tell(core -> core.operator().pauseStream(stream, false));
     }
 
     @Override
@@ -288,7 +324,13 @@ public final class HostedEngine implements Engine {
 
     @Override
     public Stats stats() {
-        return questions.ask(core -> core.operator().stats());
+        long storeBytes = mount.store.bytes();
+        return questions.ask(core -> core.operator().stats(storeBytes));
+    }
+
+    @Override
+    public Health health() {
+        return mount.vitals.health();
     }
 
     @Override

@@ -29,10 +29,13 @@ public final class Mount {
 
     final Settings settings;
     final LiveBackups backups;
+    final Vitals vitals;
     final @Nullable HistoryFile history;
+    private final Broadcast broadcast;
 
     /**
      * Recovers. The host then seals and commits a first segment before it lets anyone in.
+     *
      * @param composition makes it from the stored properties
      * @param completions where users' futures complete
      */
@@ -52,7 +55,9 @@ public final class Mount {
         backups = new LiveBackups(store, journal.position());
         Graph graph = (Graph) composition.apply(journal.properties());
         core = new Core(graph, settings, journal, idIfNew, wall, steady);
-        room = new Room(graph, settings);
+        broadcast = new Broadcast(settings.listeners, completions);
+        vitals = new Vitals(settings, broadcast);
+        room = new Room(graph, settings, vitals);
         promises = new Promises(completions);
         history = settings.history == null ? null : new HistoryFile(settings.history, store, core.storeId(), lineage);
     }
@@ -69,7 +74,9 @@ public final class Mount {
     }
 
     /** Lets out the news of a durable segment. Its attempts, verdicts and searches are the host's to start. */
-    public void announce(Segment segment) {
+    public void announce(Segment segment, long wallMillis) {
+        broadcast.publish(segment.news(), wallMillis);
+        vitals.update(segment.load());
         room.update(segment.load());
         segment.notices().forEach(Runnable::run);
     }
@@ -121,6 +128,7 @@ public final class Mount {
 
     /** Fails whoever is waiting, and whoever comes later. */
     public void stop(WeirException why) {
+        vitals.set(Vitals.Problem.STOPPED, String.valueOf(why.getMessage()));
         promises.failAll(why);
         room.close(why);
     }

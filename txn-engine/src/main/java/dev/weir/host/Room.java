@@ -32,6 +32,7 @@ public final class Room {
     }
 
     private final Settings settings;
+    private final Vitals vitals;
     private final IdentityHashMap<List<ProgramNode>, Effect> effects = new IdentityHashMap<>();
     private long[] entered;
     private long[] enteredBytes;
@@ -40,13 +41,14 @@ public final class Room {
     private Load load;
     private @Nullable WeirException closed;
 
-    Room(Graph graph, Settings settings) {
+    Room(Graph graph, Settings settings, Vitals vitals) {
+        this.vitals = vitals;
 
         this.settings = settings;
         int inlets = graph.streams().size() + 1;
         entered = new long[inlets];
         enteredBytes = new long[inlets];
-        load = new Load(graph, new int[inlets], new long[inlets], new long[inlets], 0);
+        load = new Load(graph, new int[inlets], new long[inlets], new long[inlets], 0, 0, List.of(), 0);
     }
 
     /** Lets a parcel in if no cap has been reached. If it had to fit as well, small ones could starve a large one. */
@@ -54,6 +56,7 @@ public final class Room {
         if (closed != null) {
             throw new WeirException(String.valueOf(closed.getMessage()), closed);
         }
+        vitals.requireWithinBudgets();
         if (held) {
             return false;
         }

@@ -7,11 +7,14 @@ import dev.weir.store.MemoryStore;
 import dev.weir.store.Store;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 
 /** A store in memory whose appends a test can hold up or fail. */
 final class GatedStore implements Store {
     volatile WeirException failure;
+    volatile long free = Long.MAX_VALUE;
+    final AtomicInteger appends = new AtomicInteger();
     private final Store store = new MemoryStore();
     private final Semaphore gate = new Semaphore(1, true);
 
@@ -35,6 +38,7 @@ final class GatedStore implements Store {
             throw failure;
         }
         store.append(entries);
+        appends.incrementAndGet();
     }
 
     @Override
@@ -59,7 +63,7 @@ final class GatedStore implements Store {
 
     @Override
     public long freeBytes() {
-        return store.freeBytes();
+        return free;
     }
 
     @Override

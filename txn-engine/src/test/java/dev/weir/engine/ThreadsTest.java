@@ -135,6 +135,7 @@ class ThreadsTest {
         assertThat(running.outcome().join().status()).isEqualTo(Status.COMPLETED);
         assertThatThrownBy(held.outcome()::join).hasMessageContaining("resumes at the next open");
         try (Engine reopened = EmbeddedHost.start(stored -> composition, () -> store, Options.defaults())) {
+            reopened.resume("next");
             reopened.awaitIdle();
             assertThat(total(reopened)).isEqualTo(7);
         }

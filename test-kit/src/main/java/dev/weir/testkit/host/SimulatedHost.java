@@ -206,7 +206,7 @@ public final class SimulatedHost implements Host {
     private void announce(Segment segment) {
         segment.attempts().forEach(workers::start);
         segment.verdicts().forEach(workers::finish);
-        mount.announce(segment);
+        mount.announce(segment, machine.wall());
         for (Search search : segment.searches()) {
             agenda.add(Act.SEARCH, () -> {
                 mount.search(search);

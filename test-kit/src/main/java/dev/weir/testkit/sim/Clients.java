@@ -4,10 +4,12 @@ import dev.weir.Row;
 import dev.weir.WeirException;
 import dev.weir.engine.Batch;
 import dev.weir.engine.Engine;
+import dev.weir.engine.Explanation;
 import dev.weir.engine.Failure;
 import dev.weir.engine.Position;
 import dev.weir.engine.Submission;
 import dev.weir.engine.Subscription;
+import dev.weir.engine.UnitProgress;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,7 +75,12 @@ final class Clients {
             case RESOLVE -> pick(engine.parked(), choice).ifPresent(parked -> resolve(engine, parked.id()));
             case RESUBMIT -> pick(engine.failures(), choice).ifPresent(failure -> resubmit(engine, failure));
             case PAUSE -> pause(engine, choice);
-            case RESUME -> drawn.unitNames().forEach(engine::resume);
+            case PAUSE_STREAM -> engine.pauseStream(handles.in.name());
+            case RESUME -> resume(engine);
+            case EXPLAIN -> explain(engine);
+            case RETRY_NOW ->
+                pick(engine.find(UnitProgress.State.RETRYING, 5), choice)
+                        .ifPresent(retrying -> retry(engine, retrying.id()));
             default -> throw new IllegalArgumentException(move + " is fate's to make.");
         }
     }
@@ -202,6 +209,26 @@ final class Clients {
             diary.seen.add(Feature.RESUBMISSION);
             receipts.outcomes.add(outcome);
         });
+    }
+
+    void resume(Engine engine) {
+        drawn.unitNames().forEach(engine::resume);
+        engine.resumeStream(handles.in.name());
+    }
+
+    /** Whatever is blocked can say by what, and batch order keeps it only behind an earlier composite. */
+    private void explain(Engine engine) {
+        for (Explanation blocked : engine.find(UnitProgress.State.BLOCKED, 100)) {
+            Violated.Property.ENGINE_KEEPS_RUNNING.require(
+                    !blocked.toString().contains("\"null\""), "A unit is blocked by nothing", blocked);
+            for (UnitProgress unit : blocked.units()) {
+                diary.saw(Feature.EXPLAINED_ORDER, unit.behind().isPresent());
+                Violated.Property.ENGINE_KEEPS_RUNNING.require(
+                        drawn.has(Trait.INPUT_TIME) || unit.behind().orElse(0) < blocked.id(),
+                        "A composite is behind a later one",
+                        blocked);
+            }
+        }
     }
 
     private void pause(Engine engine, int choice) {

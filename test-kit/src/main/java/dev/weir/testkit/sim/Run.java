@@ -192,7 +192,7 @@ public final class Run {
         diary.saw(Feature.STORE_FAILURE, machine.disk.repair());
         connect();
         Engine engine = host.engine();
-        drawn.unitNames().forEach(engine::resume);
+        clients.resume(engine);
         int quietRounds = 0;
         for (int round = 0; quietRounds < 2; round++) {
             EVERYTHING_ENDS.require(

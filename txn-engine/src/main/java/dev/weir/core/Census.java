@@ -1,0 +1,78 @@
+package dev.weir.core;
+
+import dev.weir.Status;
+import dev.weir.engine.Stats;
+import dev.weir.graph.UnitNode;
+import dev.weir.scheduler.Scheduler;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** The values behind {@link Stats}. */
+public record Census(
+        Map<Status, Long> ended,
+        int unfinished,
+        int waiting,
+        int parked,
+        int failures,
+        int timers,
+        Duration queueDelay,
+        Duration oldestPending,
+        long journalBytes,
+        long storeBytes,
+        long heapBytes,
+        List<OfUnit> units,
+        List<OfTable> tables)
+        implements Stats {
+    public record Unit(
+            String name,
+            long committed,
+            long failed,
+            long shed,
+            int queued,
+            int calling,
+            Duration queueDelay,
+            boolean isPaused)
+            implements OfUnit {}
+
+    public record Table(String name, int rows, long bytes) implements OfTable {}
+
+    static Census of(Parts parts, long storeBytes) {
+        Composites composites = parts.composites;
+        composites.recount();
+        return new Census(
+                parts.counts.ended(),
+                composites.size(),
+                composites.dormant(),
+                parts.scheduler.parked(),
+                parts.failures.size(),
+                parts.timers.size(),
+                Duration.ofMillis(parts.scheduler.queueDelay()),
+                Duration.ofMillis(parts.clocks.wall - Math.min(parts.clocks.wall, composites.oldestPending())),
+                parts.horizon.bytes(),
+                storeBytes,
+                parts.heapBytes(),
+                parts.graph.units().stream().map(unit -> of(parts, unit)).toList(),
+                parts.graph.tables().stream()
+                        .map(table -> of(parts.tables.get(table)))
+                        .toList());
+    }
+
+    private static OfUnit of(Parts parts, UnitNode unit) {
+        Counts.OfUnit counts = parts.unitCounts.get(unit.index());
+        Scheduler scheduler = parts.scheduler;
+        return new Unit(
+                unit.name(),
+                counts.committed,
+                counts.failed,
+                counts.shed,
+                scheduler.queued(unit),
+                scheduler.calling(unit),
+                Duration.ofMillis(scheduler.queueDelay(unit)),
+                scheduler.isPaused(unit));
+    }
+
+    private static OfTable of(OpenTable<?, ?> table) {
+        return new Table(table.table().name(), table.rows().size(), table.rows().bytes());
+    }
+}

@@ -1,0 +1,152 @@
+package dev.weir.core;
+
+import dev.weir.engine.Explanation;
+import dev.weir.engine.UnitProgress;
+import dev.weir.engine.UnitProgress.State;
+import dev.weir.graph.UnitNode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says where unfinished composites stand. It changes nothing. */
+public final class Explainer {
+    private final Parts parts;
+
+    Explainer(Parts parts) {
+        this.parts = parts;
+    }
+
+    public List<Explanation> withId(long id) {
+        return Stream.ofNullable(parts.composites.get(id)).map(this::explain).toList();
+    }
+
+    /** The latest that have this key. */
+    public List<Explanation> withKey(String key, int limit) {
+        return first(
+                composite -> key.equals(composite.key), Comparator.comparingLong(composite -> -composite.id), limit);
+    }
+
+    /** The oldest that have a unit in this state. */
+    public List<Explanation> withUnit(State state, int limit) {
+        boolean underWay = !List.of(State.COMMITTED, State.COMPENSATED, State.SHED, State.REACHABLE)
+                .contains(state);
+        Predicate<Composite> has = underWay
+                ? composite -> composite.steps().stream().anyMatch(step -> state(step) == state)
+                : composite -> units(composite).stream().anyMatch(unit -> unit.state() == state);
+        return first(has, Comparator.comparingLong(composite -> composite.id), limit);
+    }
+
+    private List<Explanation> first(Predicate<Composite> wanted, Comparator<Composite> order, int limit) {
+        return parts.composites.all().stream()
+                .filter(wanted)
+                .sorted(order)
+                .limit(limit)
+                .map(this::explain)
+                .toList();
+    }
+
+    private Explanation explain(Composite composite) {
+        return new Explained(
+                composite.id,
+                composite.origin.name(),
+                Optional.ofNullable(composite.key),
+                Instant.ofEpochMilli(composite.eventTime),
+                composite.terms.readOnlyHeaders(),
+                Optional.empty(),
+                composite.rollback != null,
+                Optional.ofNullable(composite.trouble).map(Trouble::reason),
+                units(composite));
+    }
+
+    private List<UnitProgress> units(Composite composite) {
+        List<UnitProgress> units = new ArrayList<>();
+        List<Step> steps = composite.steps();
+        for (Commit commit : Commit.readAll(composite.id, composite.commits)) {
+            String unit = parts.schema.name(commit.unitCode());
+            boolean undone = composite.rollback != null && composite.rollback.compensated.contains(commit.seq());
+            if (steps.stream().noneMatch(step -> step.unit().name().equals(unit))) {
+                units.add(Explained.Unit.still(unit, undone ? State.COMPENSATED : State.COMMITTED));
+            }
+        }
+        composite.shed.forEach(unit -> units.add(Explained.Unit.still(unit, State.SHED)));
+        steps.forEach(step -> units.add(progress(step)));
+        for (UnitNode unit : parts.graph.units()) {
+            if (composite.rollback == null && composite.stepAt(unit) == null && composite.reaches(unit.index())) {
+                units.add(Explained.Unit.still(unit.name(), State.REACHABLE));
+            }
+        }
+        return List.copyOf(units);
+    }
+
+    private UnitProgress progress(Step step) {
+        State state = state(step);
+        Composite ahead = state == State.BLOCKED && !step.composite.early && earlierUnit(step) == null
+                ? (Composite) parts.scheduler.aheadOf(step)
+                : null;
+        return new Explained.Unit(
+                step.unit().name(),
+                state,
+                step.stage.shown(),
+                Math.max(step.attempts, step.failures),
+                Optional.ofNullable(step.trouble).map(Trouble::reason),
+                Optional.of(ahead == null ? waitsFor(step, state) : "composite " + ahead.id + ", which came earlier"),
+                ahead == null ? OptionalLong.empty() : OptionalLong.of(ahead.id));
+    }
+
+    private static State state(Step step) {
+        return switch (step.state()) {
+            case BLOCKED, CLOSED -> step.isDormant() ? State.WAITING : State.BLOCKED;
+            case QUEUED -> State.QUEUED;
+            case TAKEN -> step.attempt != null || step.prepared != null ? State.CALLING : State.BLOCKED;
+            case BACKING_OFF -> State.RETRYING;
+            case PAUSED -> State.PAUSED;
+            case PARKED -> State.PARKED;
+        };
+    }
+
+    private String waitsFor(Step step, State state) {
+        return switch (state) {
+            case QUEUED -> step.calling ? "a worker of its unit, or its rate limit" : "its turn on the core";
+            case CALLING -> step.attempt != null ? "its call to return" : "its SQL to commit";
+            case RETRYING ->
+                "its next attempt, at " + Instant.ofEpochMilli(parts.clocks.wall + step.until() - parts.clocks.steady);
+            case WAITING ->
+                step.triggers.stream()
+                        .map(trigger -> trigger.wait)
+                        .filter(Objects::nonNull)
+                        .map(wait -> "signal \"" + wait.signal() + "\" with key \"" + wait.key() + "\", until "
+                                + Instant.ofEpochMilli(wait.deadline()))
+                        .collect(Collectors.joining(", and "));
+            case PAUSED -> (parts.scheduler.isPaused(step.unit()) ? "its unit" : "its stream") + " to be resumed";
+            case PARKED -> "an operator";
+            default -> obstacle(step);
+        };
+    }
+
+    private String obstacle(Step step) {
+        if (step.composite.early) {
+            return "the engine's clock to reach " + Instant.ofEpochMilli(step.composite.eventTime);
+        }
+        if (step.stage != Step.Stage.FORWARD) {
+            return step.deferred ? "a later reader in its cascade to be compensated" : "a call that timed out to end";
+        }
+        return "unit \"" + earlierUnit(step) + "\"";
+    }
+
+    /** The open unit of the same composite that holds a step up by transaction order. */
+    private static @Nullable UnitNode earlierUnit(Step step) {
+        return step.composite.steps().stream()
+                .filter(other -> other.reachesAny(step.unit().preceding()))
+                .map(Step::unit)
+                .findFirst()
+                .orElse(null);
+    }
+}

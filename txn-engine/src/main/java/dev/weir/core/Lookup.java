@@ -1,0 +1,87 @@
+package dev.weir.core;
+
+import dev.weir.Status;
+import dev.weir.core.Archive.Ended;
+import dev.weir.engine.Explanation;
+import dev.weir.engine.UnitProgress;
+import dev.weir.store.Entry;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Finds ended composites for an operator. Its caller shows it the archive, on the caller's own thread. */
+public final class Lookup {
+    private final long from;
+    private final long oldestAtMost;
+    private final Predicate<Ended> wanted;
+    private final int limit;
+    private final NavigableMap<Long, Ended> latest = new TreeMap<>();
+
+    private Lookup(long from, long oldestAtMost, Predicate<Ended> wanted, int limit) {
+        this.from = from;
+        this.oldestAtMost = oldestAtMost;
+        this.wanted = wanted;
+        this.limit = limit;
+    }
+
+    public static Lookup byId(long id) {
+        return new Lookup(Math.max(1, id), id, ended -> ended.id() == id, 1);
+    }
+
+    public static Lookup byKey(String key, int limit) {
+        return new Lookup(1, Long.MAX_VALUE, ended -> key.equals(ended.key()), limit);
+    }
+
+    public static Lookup byStatus(Status status, int limit) {
+        return new Lookup(1, Long.MAX_VALUE, ended -> ended.status() == status, limit);
+    }
+
+    public long from() {
+        return from;
+    }
+
+    public long oldestAtMost() {
+        return oldestAtMost;
+    }
+
+    public void show(Entry entry) {
+        Archive.read(entry, id -> id >= from && id <= oldestAtMost, ended -> {
+            latest.remove(ended.id());
+            if (wanted.test(ended)) {
+                latest.put(ended.id(), ended);
+            }
+            if (latest.size() > limit) {
+                latest.pollFirstEntry();
+            }
+        });
+    }
+
+    /** The latest of those found and these unfinished ones, oldest first. */
+    public List<Explanation> results(Core core, List<Explanation> unfinished) {
+        Schema schema = core.schema();
+        NavigableMap<Long, Explanation> all = new TreeMap<>();
+        latest.forEach((id, ended) -> all.put(id, explain(ended, schema)));
+        unfinished.forEach(explanation -> all.put(explanation.id(), explanation));
+        return all.values().stream().skip(Math.max(0, all.size() - limit)).toList();
+    }
+
+    private static Explanation explain(Ended ended, Schema schema) {
+        return new Explained(
+                ended.id(),
+                schema.name(ended.origin()),
+                Optional.ofNullable(ended.key()),
+                Instant.ofEpochMilli(ended.eventTime()),
+                Collections.unmodifiableMap(ended.headers()),
+                Optional.of(ended.status()),
+                false,
+                Optional.ofNullable(ended.trouble()).map(Trouble::reason),
+                Commit.readAll(ended.id(), ended.commits()).stream()
+                        .map(commit ->
+                                Explained.Unit.still(schema.name(commit.unitCode()), UnitProgress.State.COMMITTED))
+                        .toList());
+    }
+}

@@ -1,0 +1,34 @@
+package dev.weir.engine;
+
+import dev.weir.Status;
+import dev.weir.core.Explained;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where one composite stands, and why. Its {@code toString} says all of it, a unit to a line. */
+public sealed interface Explanation permits Explained {
+    long id();
+
+    /** The name of its stream, or of the program that was invoked or timed. */
+    String origin();
+
+    Optional<String> key();
+
+    Instant eventTime();
+
+    /** Those of a composite that has rolled back are not kept. */
+    Map<String, String> headers();
+
+    /** How it ended, if it has. */
+    Optional<Status> status();
+
+    boolean isRollingBack();
+
+    /** Why it is rolling back, or did not complete. */
+    Optional<String> reason();
+
+    /** The units that it has been through, is at, and may yet reach, in that order. None once it has rolled back. */
+    List<UnitProgress> units();
+}
