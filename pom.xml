@@ -18,6 +18,7 @@
     <module>test-databases</module>
     <module>storage</module>
     <module>txn-engine</module>
+    <module>metrics</module>
     <module>correctness-checker</module>
     <module>test-kit</module>
     <module>table-reader</module>
@@ -34,8 +35,11 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- -Djavac.strictness=-g lists all warnings at once, where -Werror stops at the first file. -->
+    <javac.strictness>-Werror</javac.strictness>
     <jackson.version>2.23.0</jackson.version>
     <jqwik.version>1.9.3</jqwik.version>
+    <micrometer.version>1.18.0</micrometer.version>
   </properties>
 
   <dependencyManagement>
@@ -68,6 +72,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>txn-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>metrics</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -327,7 +336,7 @@
                 <configuration>
                   <compilerArgs>
                     <arg>-Xlint:all,-module,-processing,-requires-automatic,-serial,-try,-classfile</arg>
-                    <arg>-Werror</arg>
+                    <arg>${javac.strictness}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.weir -XepExcludedPaths:.*/generated-sources/.*</arg>
@@ -339,7 +348,7 @@
                 <configuration>
                   <compilerArgs>
                     <arg>-Xlint:all,-module,-processing,-requires-automatic,-serial,-try,-classfile</arg>
-                    <arg>-Werror</arg>
+                    <arg>${javac.strictness}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>
