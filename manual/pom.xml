@@ -33,6 +33,17 @@
       <artifactId>test-databases</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>metrics</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-health</artifactId>
+      <version>4.2.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
