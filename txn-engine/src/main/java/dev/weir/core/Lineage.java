@@ -39,7 +39,7 @@ public final class Lineage {
         Journal journal = new Journal(positionBefore);
         journal.replay(last);
         new Facts(journal.tables).put(JUST_RESTORED, Long.toString(last.position()));
-        return journal.seal(journal.next(), 0, new EnumMap<>(Log.class)).entry();
+        return journal.seal(journal.next(), 0, false, new EnumMap<>(Log.class)).entry();
     }
 
     /**
