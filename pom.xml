@@ -248,6 +248,8 @@
           <version>3.5.3</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <!-- Tests are short, and the optimising compiler would cost them more than it gives back. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>
