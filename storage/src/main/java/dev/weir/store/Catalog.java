@@ -84,11 +84,22 @@ final class Catalog {
         ChunkTable table = new ChunkTable(database, log, ++lastId);
         return session.transact(() -> {
             if (!session.finds("SELECT id FROM weir_generations WHERE id = ?", table.id())) {
-                table.create(session);
-                session.update("INSERT INTO weir_generations VALUES (?, ?, ?)", table.id(), log.name(), UNUSED);
+                add(session, table, log);
             }
             return table;
         });
+    }
+
+    /** The same, as part of the caller's transaction. */
+    ChunkTable addTable(Session session, Log log) throws SQLException {
+        ChunkTable table = new ChunkTable(database, log, ++lastId);
+        add(session, table, log);
+        return table;
+    }
+
+    private static void add(Session session, ChunkTable table, Log log) throws SQLException {
+        table.create(session);
+        session.update("INSERT INTO weir_generations VALUES (?, ?, ?)", table.id(), log.name(), UNUSED);
     }
 
     static Generation use(Session session, ChunkTable table, long after) throws SQLException {

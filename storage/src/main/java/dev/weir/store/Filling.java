@@ -78,7 +78,7 @@ final class Filling {
     }
 
     private ChunkTable startGeneration() throws SQLException {
-        ChunkTable started = catalog.createTable(session, log);
+        ChunkTable started = catalog.addTable(session, log);
         started.lock(session);
         Catalog.use(session, started, last);
         table = started;
