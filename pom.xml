@@ -28,6 +28,7 @@
     <module>platform/topology</module>
     <module>platform/event-query</module>
     <module>platform/scripts</module>
+    <module>platform/gateway</module>
     <module>cli</module>
     <module>manual</module>
   </modules>
@@ -117,6 +118,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>topology</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>gateway</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -48,6 +48,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>gateway</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>scripts</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

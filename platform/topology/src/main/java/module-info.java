@@ -2,7 +2,7 @@
 module dev.weir.topology {
     requires transitive dev.weir.engine;
     requires dev.weir.csv;
-    requires com.fasterxml.jackson.core;
+    requires transitive com.fasterxml.jackson.core;
     requires java.measure;
     requires java.net.http;
 

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import dev.weir.WeirException;
 import dev.weir.assistedliving.export.ExportException;
 import dev.weir.csv.TableException;
+import dev.weir.topology.TopologyException;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -36,7 +37,8 @@ final class Failures {
         if (Boolean.getBoolean("weir.debug")) {
             failure.printStackTrace(err);
         }
-        return failure instanceof TableException || failure instanceof ExportException ? BAD_INPUT : FAILED;
+        boolean isMalformed = failure instanceof TopologyException refusal && refusal.reason() == TopologyException.Reason.INVALID;
+        return isMalformed || failure instanceof TableException || failure instanceof ExportException ? BAD_INPUT : FAILED;
     }
 
     static int reportLostOutput(PrintWriter err) {
@@ -50,7 +52,7 @@ final class Failures {
                 return "Java ran out of memory; give it more, as in WEIR_JAVA_OPTS=-Xmx4g.";
             }
         }
-        if (failure instanceof WeirException || failure instanceof TableException) {
+        if (failure instanceof WeirException || failure instanceof TableException || failure instanceof TopologyException) {
             return String.valueOf(failure.getMessage());
         }
         return "Weir has a fault (" + failure + "); WEIR_JAVA_OPTS=-Dweir.debug=true shows where.";

@@ -25,7 +25,7 @@ public final class Main {
             "sql",
             "verify",
             "backup",
-            "restore");
+            "restore", "serve", "exec", "run", "bind", "unbind", "stop", "start", "migrate");
 
     /** Derby takes these only for the whole JVM, so a library must not set them; a command may. */
     private static final Map<String, String> DERBY =
@@ -86,6 +86,14 @@ public final class Main {
             case "verify" -> new VerifyCommand();
             case "backup" -> new BackupCommand();
             case "restore" -> new RestoreCommand();
+            case "serve" -> new ServeCommand();
+            case "exec" -> new ChangeCommands.Exec();
+            case "run" -> new ChangeCommands.Run();
+            case "bind" -> new ChangeCommands.Bind();
+            case "unbind" -> new ChangeCommands.Unbind();
+            case "stop" -> new ChangeCommands.Stop();
+            case "start" -> new ChangeCommands.Start();
+            case "migrate" -> new ChangeCommands.Migrate();
             default -> throw new IllegalArgumentException(name);
         };
     }

@@ -71,6 +71,16 @@ public final class Json {
         throw new TopologyException("line 1, column 1: expected a JSON object.");
     }
 
+    /**
+     * Reads the object at whose start a parser stands, for whoever reads many from one text.
+     *
+     * @throws TopologyException with the line and column, if it nests too deep or holds too large a number
+     */
+    @SuppressWarnings("unchecked") // It stands at an object.
+    public static Map<String, @Nullable Object> readObject(JsonParser parser) throws IOException {
+        return (Map<String, @Nullable Object>) Objects.requireNonNull(read(parser, 0));
+    }
+
     /** Writes a value on one line. */
     public static String write(@Nullable Object value) {
         StringWriter text = new StringWriter();

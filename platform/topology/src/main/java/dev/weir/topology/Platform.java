@@ -186,6 +186,9 @@ public interface Platform extends AutoCloseable {
     /** Runs a processor that another server exported. Adopting the same export again changes nothing. */
     void adopt(String export);
 
+    /** Removes a processor if it was adopted under this ticket, and says whether it was. */
+    boolean evict(String node, String ticket);
+
     void handOver(String node);
 
     /** Gives up a migration that has not been handed over. */

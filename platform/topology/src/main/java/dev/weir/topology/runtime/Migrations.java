@@ -122,6 +122,15 @@ final class Migrations {
         station.node.started = true;
     }
 
+    synchronized boolean evict(String node, String ticket) {
+        Station station = site.plan.stations.get(node);
+        if (station == null || station.guest == null || !station.guest.migration().ticket().equals(ticket)) {
+            return false;
+        }
+        rewiring.redeclare(station.circuit.deployed.id(), old -> old.withoutNode(node));
+        return true;
+    }
+
     private static Map<String, @Nullable Object> timers(Parameters timers) {
         for (String key : timers.values().keySet()) {
             if (!(timers.value(key) instanceof List<?> parts)

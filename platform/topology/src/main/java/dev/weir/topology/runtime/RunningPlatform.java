@@ -320,6 +320,11 @@ final class RunningPlatform implements Platform {
     }
 
     @Override
+    public boolean evict(String node, String ticket) {
+        return migrations.evict(node, ticket);
+    }
+
+    @Override
     public void handOver(String node) {
         migrations.handOver(node);
     }

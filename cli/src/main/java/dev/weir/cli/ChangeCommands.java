@@ -1,0 +1,180 @@
+package dev.weir.cli;
+
+import dev.weir.gateway.client.GatewayClient;
+import dev.weir.topology.Binding;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code weir exec}, {@code run}, {@code bind}, {@code unbind}, {@code stop}, {@code start} and {@code migrate}. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class ChangeCommands {
+    private ChangeCommands() {}
+
+    @Command(name = "exec", description = "Deploys a topology on a running server, or replaces the one of its id.")
+    static final class Exec extends ChangeCommand {
+        @Parameters(paramLabel = "TOPOLOGY.json", description = "The scripts that it names are sent with it.")
+        Path file;
+
+        @Override
+        Map<String, @Nullable Object> change(GatewayClient client) {
+            return client.exec(file);
+        }
+
+        @Override
+        String describe(Map<String, @Nullable Object> reply) {
+            return "deployed " + reply.get("id") + " " + reply.get("nodes");
+        }
+    }
+
+    @Command(name = "run", description = "Deploys one script or operator on a running server.")
+    static final class Run extends ChangeCommand {
+        @Parameters(paramLabel = "SCRIPT|OPERATOR", description = "A .displ or .js file, or an operator such as count.")
+        String what;
+
+        @Option(names = "--id", paramLabel = "ID", description = "The node's id. Without it, the script's name.")
+        @Nullable
+        String id;
+
+        @Option(names = "--input", paramLabel = "STREAM", split = ",", description = "A stream to read. May be repeated.")
+        List<String> inputs = List.of();
+
+        @Option(names = "--param", paramLabel = "NAME=VALUE", description = "One of its parameters. May be repeated.")
+        Map<String, String> parameters = new LinkedHashMap<>();
+
+        @Option(names = "--topology", paramLabel = "ID", description = "The topology to join.")
+        @Nullable
+        String topology;
+
+        @Override
+        Map<String, @Nullable Object> change(GatewayClient client) {
+            String name = id != null ? id : new File(what).getName().replaceFirst("\\.[^.]*$", "");
+            Map<String, @Nullable Object> node = new LinkedHashMap<>();
+            node.put("id", name);
+            node.put(what.contains(".") ? "script" : "operator", what);
+            node.put("inputs", inputs);
+            node.put("params", parameters);
+            return client.run(topology != null ? topology : name, node);
+        }
+
+        @Override
+        String describe(Map<String, @Nullable Object> reply) {
+            return "deployed " + reply.get("id") + ", whose output is " + reply.get("output");
+        }
+    }
+
+    /** A command about one binding. */
+    abstract static class OfBinding extends ChangeCommand {
+        @Parameters(index = "0", paramLabel = "FROM", description = "A node, a stream, or weir://host:port/stream.")
+        String from;
+
+        @Parameters(index = "1", paramLabel = "TO", description = "The node that reads it.")
+        String to;
+    }
+
+    @Command(name = "bind", description = "Binds a stream to a node of a running server.")
+    static final class Bind extends OfBinding {
+        @Option(names = "--input", paramLabel = "NAME", description = "The input's name. Without it, the stream's.")
+        String input = "";
+
+        @Option(names = "--round-robin", description = "Takes turns with the other such bindings from that stream.")
+        boolean roundRobin;
+
+        @Option(names = "--feedback", description = "Lets it close a cycle.")
+        boolean feedback;
+
+        @Override
+        Map<String, @Nullable Object> change(GatewayClient client) {
+            return client.bind(new Binding(from, to, input, roundRobin, feedback));
+        }
+
+        @Override
+        String describe(Map<String, @Nullable Object> reply) {
+            return "bound " + from + " to " + to;
+        }
+    }
+
+    @Command(name = "unbind", description = "Unbinds a stream from a node of a running server.")
+    static final class Unbind extends OfBinding {
+        @Override
+        Map<String, @Nullable Object> change(GatewayClient client) {
+            return client.unbind(from, to);
+        }
+
+        @Override
+        String describe(Map<String, @Nullable Object> reply) {
+            return "unbound " + from + " from " + to;
+        }
+    }
+
+    @Command(name = "stop", description = "Stops a node of a running server. Its items wait until it is started.")
+    static final class Stop extends ChangeCommand {
+        @Parameters(paramLabel = "ID", description = "The node.")
+        String id;
+
+        @Option(names = "--remove", description = "Removes it instead, with its state and bindings.")
+        boolean remove;
+
+        @Option(names = "--remove-topology", description = "Removes the whole topology of this id instead.")
+        boolean removeTopology;
+
+        @Override
+        Map<String, @Nullable Object> change(GatewayClient client) {
+            if (removeTopology) {
+                return client.undeploy(id);
+            }
+            return remove ? client.remove(id) : client.stop(id);
+        }
+
+        @Override
+        String describe(Map<String, @Nullable Object> reply) {
+            return (remove || removeTopology ? "removed " : "stopped ") + id;
+        }
+    }
+
+    @Command(name = "start", description = "Starts a stopped node again.")
+    static final class Start extends ChangeCommand {
+        @Parameters(paramLabel = "ID", description = "The node.")
+        String id;
+
+        @Override
+        Map<String, @Nullable Object> change(GatewayClient client) {
+            return client.start(id);
+        }
+
+        @Override
+        String describe(Map<String, @Nullable Object> reply) {
+            return "started " + id;
+        }
+    }
+
+    @Command(name = "migrate", description = "Moves a processor, with its state, to another server.")
+    static final class Migrate extends ChangeCommand {
+        @Parameters(index = "0", paramLabel = "ID", description = "The processor.")
+        String id;
+
+        @Parameters(index = "1", paramLabel = "TO", description = "The other server, such as weir://localhost:8081.")
+        String target;
+
+        @Option(names = "--forget-state", description = "Starts it afresh there.")
+        boolean forgetState;
+
+        @Override
+        Map<String, @Nullable Object> change(GatewayClient client) {
+            return client.migrate(id, target, forgetState);
+        }
+
+        @Override
+        String describe(Map<String, @Nullable Object> reply) {
+            return Boolean.TRUE.equals(reply.get("moved"))
+                    ? "moved " + id + " to " + reply.get("to")
+                    : id + " is on its way to " + reply.get("to") + "; its items wait, and /links says why";
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.weir.cli;
+
+import dev.weir.engine.StoreLocation;
+import dev.weir.gateway.Gateway;
+import dev.weir.gateway.client.TopologyFile;
+import dev.weir.topology.Platform;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code weir serve}. */
+@Command(name = "serve", sortOptions = false, description = "Runs topologies, and serves their streams over HTTP.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class ServeCommand implements Callable<Integer> {
+    private static final int MAX_PORT = 65_535;
+
+    @Parameters(arity = "0..1", paramLabel = "TOPOLOGY.json", description = "Is deployed first, or brought up to date.")
+    @Nullable
+    Path topology;
+
+    @Option(names = "--port", paramLabel = "N", description = "The port on 127.0.0.1 (8080). With 0, any that is free.")
+    int port = 8080;
+
+    @Mixin
+    StoreOptions store = new StoreOptions();
+
+    @Option(
+            names = "--files",
+            paramLabel = "DIR",
+            description = "Where topologies may read and write files. Without it, beside TOPOLOGY.json, or nowhere.")
+    @Nullable
+    Path files;
+
+    @Option(
+            names = "--allow-host",
+            paramLabel = "HOST[:PORT]",
+            split = ",",
+            description = "A host that webhooks, remote streams and migrations may go to. May be repeated.")
+    List<String> allowed = List.of();
+
+    @Option(names = "--max-connections", paramLabel = "N", description = "The most connections at once (10,000).")
+    int connections = 10_000;
+
+    @Mixin
+    HelpOption help = new HelpOption();
+
+    @Spec
+    CommandSpec spec;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (port < 0 || port > MAX_PORT) {
+            throw new ParameterException(spec.commandLine(), "--port must be from 0 to 65535, not " + port);
+        }
+        if (connections < 1) {
+            throw new ParameterException(spec.commandLine(), "--max-connections must be at least 1");
+        }
+        TopologyFile file = topology == null ? null : TopologyFile.read(topology);
+        PrintWriter err = spec.commandLine().getErr();
+        Gateway.Builder server =
+                Gateway.builder().port(port).maxConnections(connections).log(line -> Failures.say(err, line));
+        Platform.Builder platform = platform();
+        try (Cleanup cleanup = new Cleanup()) {
+            StoreLocation location = store.location(cleanup);
+            Gateway gateway = cleanup.open(() -> server.open(platform, location), Gateway::close);
+            if (file != null) {
+                file.naming(() -> gateway.deploy(file.text()));
+            }
+            spec.commandLine().getOut().println("listening on " + gateway.uri());
+            // A signal ends the process. Otherwise only a failed store does, by making this read throw.
+            while (true) {
+                TimeUnit.SECONDS.sleep(1);
+                gateway.platform().engine().stats();
+            }
+        }
+    }
+
+    private Platform.Builder platform() {
+        Platform.Builder platform = Platform.builder().options(store.engineOptions());
+        allowed.forEach(platform::allowHost);
+        if (files != null) {
+            platform.files(files);
+        } else if (topology != null) {
+            platform.files(topology.toAbsolutePath().resolveSibling(""));
+        }
+        return platform;
+    }
+}

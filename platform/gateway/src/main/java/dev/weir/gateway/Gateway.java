@@ -1,0 +1,207 @@
+package dev.weir.gateway;
+
+import dev.weir.WeirException;
+import dev.weir.engine.StoreLocation;
+import dev.weir.gateway.http.Limits;
+import dev.weir.gateway.http.Route;
+import dev.weir.gateway.http.WebServer;
+import dev.weir.gateway.remote.Links;
+import dev.weir.gateway.remote.Notes;
+import dev.weir.gateway.remote.Outbound;
+import dev.weir.gateway.routes.Routes;
+import dev.weir.gateway.streams.Publisher;
+import dev.weir.gateway.streams.Readers;
+import dev.weir.topology.Platform;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.HttpServer;
+import java.net.BindException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * A platform of topologies, served on loopback.
+ *
+ * <pre>{@code
+ * try (Gateway gateway = Gateway.builder().port(0).open(Platform.builder(), StoreLocation.memory())) {
+ *     System.out.println(gateway.uri());
+ * }
+ * }</pre>
+ *
+ * <p>One event loop owns every connection and reader. Whatever may wait for the engine runs on a worker.
+ */
+public final class Gateway implements AutoCloseable {
+    private static final String HOST = "127.0.0.1";
+    private static final Duration LAST_ANSWERS = Duration.ofSeconds(3);
+
+    /** How a gateway runs. */
+    public static final class Builder {
+        private int port = 8080;
+        private int connections = 10_000;
+        private Duration idle = Duration.ofSeconds(60);
+        private Duration patience = Duration.ofSeconds(10);
+        private Consumer<String> log = line -> {};
+
+        private Builder() {}
+
+        /** 8080 unless set. With 0, any that is free. */
+        public Builder port(int port) {
+            this.port = port;
+            return this;
+        }
+
+        /** The most connections at once: 10,000 unless set. */
+        public Builder maxConnections(int connections) {
+            this.connections = connections;
+            return this;
+        }
+
+        /** How long a connection may be silent, and a body may take to arrive: a minute unless set. */
+        public Builder idleTimeout(Duration idle) {
+            this.idle = idle;
+            return this;
+        }
+
+        /** How long a reader may leave its entries untaken before it is cut off: ten seconds unless set. */
+        public Builder readerPatience(Duration patience) {
+            this.patience = patience;
+            return this;
+        }
+
+        /** Takes a line whenever a link is held up or Weir has a fault, on any thread. */
+        public Builder log(Consumer<String> log) {
+            this.log = log;
+            return this;
+        }
+
+        /**
+         * Opens the platform, resumes its links, and listens.
+         *
+         * @throws WeirException if the store cannot be opened, or the port cannot be had
+         */
+        public Gateway open(Platform.Builder platform, StoreLocation location) {
+            Deque<Runnable> closers = new ArrayDeque<>();
+            try {
+                return new Gateway(this, platform.extend(Notes.EXTENSION).open(location), closers);
+            } catch (RuntimeException failure) {
+                closeAll(closers);
+                throw failure;
+            }
+        }
+    }
+
+    private final Deque<Runnable> closers;
+    private final Platform platform;
+    private final Links links;
+    private final List<Route> routes;
+    private final URI uri;
+
+    private Gateway(Builder settings, Platform platform, Deque<Runnable> closers) {
+        this.closers = closers;
+        this.platform = platform;
+        closers.push(platform::close);
+        Notes notes = new Notes(platform.engine());
+        String identity = notes.identity();
+        Vertx vertx = Vertx.vertx(options());
+        closers.push(() -> vertx.close().await());
+        Context loop = vertx.getOrCreateContext();
+        Publisher publisher = new Publisher(platform);
+        closers.push(publisher::close);
+        links = new Links(platform, new Outbound(loop, platform::allows), notes, identity, settings.log);
+        closers.push(links::close);
+        Readers readers = new Readers(platform, loop, settings.patience, settings.idle.dividedBy(3));
+        routes = Routes.table(platform, publisher, readers, links, identity);
+        WebServer web =
+                new WebServer(loop, routes, identity, new Limits(settings.connections, settings.idle), settings.log);
+        HttpServer server = listen(loop, web, settings.port);
+        closers.push(() -> on(loop, () -> {
+            readers.stop();
+            return server.shutdown(LAST_ANSWERS);
+        }));
+        uri = URI.create("http://" + HOST + ":" + server.actualPort());
+        closers.push(links.migrations()::stopWaiting);
+        links.start();
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Where it listens, such as {@code http://127.0.0.1:8080}. */
+    public URI uri() {
+        return uri;
+    }
+
+    /** What it serves. It is closed with the gateway. */
+    public Platform platform() {
+        return platform;
+    }
+
+    /** As {@link Platform#deploy}, and gives the remote streams that it binds a moment to connect. */
+    public String deploy(String topology) {
+        String id = platform.deploy(topology);
+        links.settle();
+        return id;
+    }
+
+    /** Tells each reader its position, answers the requests under way, and closes the platform. */
+    @Override
+    public synchronized void close() {
+        closeAll(closers);
+    }
+
+    List<Route> routes() {
+        return routes;
+    }
+
+    /** Takes every step, even if one fails. */
+    private static void closeAll(Deque<Runnable> closers) {
+        Runnable closer = closers.poll();
+        if (closer != null) {
+            try {
+                closer.run();
+            } finally {
+                closeAll(closers);
+            }
+        }
+    }
+
+    private static VertxOptions options() {
+        return new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setUseDaemonThread(true)
+                .setBlockedThreadCheckIntervalUnit(TimeUnit.DAYS)
+                .setFileSystemOptions(
+                        new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false));
+    }
+
+    private static HttpServer listen(Context loop, WebServer web, int port) {
+        try {
+            return on(loop, () -> web.listen(HOST, port));
+        } catch (CompletionException failure) {
+            Throwable cause = failure.getCause();
+            String why = cause instanceof BindException ? cause.getMessage() : String.valueOf(cause);
+            throw new WeirException(
+                    "Port " + port + " cannot be had (" + why + "); stop what uses it, or choose another.", failure);
+        }
+    }
+
+    /** Does something on the event loop, and waits for it. */
+    private static <T> T on(Context loop, Supplier<Future<T>> action) {
+        Promise<Void> turn = Promise.promise();
+        Future<T> result = turn.future().compose(started -> action.get());
+        loop.runOnContext(turn::complete);
+        return result.toCompletionStage().toCompletableFuture().join();
+    }
+}

@@ -1,0 +1,75 @@
+package dev.weir.gateway.http;
+
+import dev.weir.WeirException;
+import dev.weir.csv.TableException;
+import dev.weir.gateway.streams.TooLargeException;
+import dev.weir.topology.TopologyException;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpServerResponse;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
+
+/** A request that is refused, with its status and a sentence for the caller. */
+public final class Rejection extends RuntimeException {
+    private static final String RETRY_AFTER_SECONDS = "1";
+    private static final int MAX_MESSAGE_CHARS = 2_000;
+
+    private final int status;
+
+    public Rejection(int status, String message) {
+        super(message, null, false, false);
+        this.status = status;
+    }
+
+    /** What a failure means to the caller. Whatever is not foreseen has the status 500. */
+    public static Rejection of(Throwable failure) {
+        if (failure instanceof CompletionException && failure.getCause() != null) {
+            return of(failure.getCause());
+        }
+        if (failure instanceof Rejection rejection) {
+            return rejection;
+        }
+        String message = String.valueOf(failure.getMessage());
+        if (failure instanceof TopologyException refusal) {
+            return new Rejection(status(refusal.reason()), message);
+        }
+        if (failure instanceof TableException) {
+            return new Rejection(400, message);
+        }
+        if (failure instanceof TooLargeException) {
+            return new Rejection(413, message);
+        }
+        if (failure instanceof WeirException) {
+            return new Rejection(503, message);
+        }
+        if (failure instanceof RejectedExecutionException) {
+            return new Rejection(503, "The server is stopping.");
+        }
+        return new Rejection(500, "Weir has a fault (" + failure + ").");
+    }
+
+    int status() {
+        return status;
+    }
+
+    Future<Void> send(HttpServerResponse response) {
+        if ((status == 429 || status == 503) && !response.headWritten()) {
+            response.putHeader("Retry-After", RETRY_AFTER_SECONDS);
+        }
+        String message = String.valueOf(getMessage());
+        String shown = message.length() > MAX_MESSAGE_CHARS ? message.substring(0, MAX_MESSAGE_CHARS) + "..." : message;
+        return Reply.json(status, Map.of("error", shown)).send(response);
+    }
+
+    private static int status(TopologyException.Reason reason) {
+        return switch (reason) {
+            case INVALID -> 400;
+            case FORBIDDEN -> 403;
+            case NOT_FOUND -> 404;
+            case CONFLICT -> 409;
+            case GONE -> 410;
+            case FULL -> 429;
+        };
+    }
+}

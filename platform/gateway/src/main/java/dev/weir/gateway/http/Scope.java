@@ -1,0 +1,26 @@
+package dev.weir.gateway.http;
+
+/**
+ * The right that a caller of a route needs.
+ *
+ * @param parameter the parameter that names the stream, or empty if the right is not about one
+ */
+public record Scope(String right, String parameter) {
+    public static final Scope NONE = new Scope("none", "");
+    public static final Scope DEPLOY = new Scope("deploy", "");
+    public static final Scope ADMIN = new Scope("admin", "");
+
+    public static Scope publish(String parameter) {
+        return new Scope("publish", parameter);
+    }
+
+    public static Scope subscribe(String parameter) {
+        return new Scope("subscribe", parameter);
+    }
+
+    /** As the description spells it, such as {@code publish:{name}}. */
+    @Override
+    public String toString() {
+        return parameter.isEmpty() ? right : right + ":{" + parameter + "}";
+    }
+}

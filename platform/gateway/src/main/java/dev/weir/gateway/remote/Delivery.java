@@ -1,0 +1,69 @@
+package dev.weir.gateway.remote;
+
+import dev.weir.gateway.streams.Entries;
+import dev.weir.topology.Entry;
+import dev.weir.topology.Json;
+import dev.weir.topology.Platform;
+import dev.weir.topology.StreamReader;
+import java.util.List;
+import java.util.Map;
+
+/** Posts each entry to a hook, in order. After a crash it may repeat one batch, with the same idempotency keys. */
+final class Delivery implements Errand.Job {
+    private static final int BATCH = 100;
+    private static final int GONE = 410;
+
+    private final Platform platform;
+    private final Outbound outbound;
+    private final Notes notes;
+    private final Hook hook;
+    private final Runnable remove;
+    private long delivered;
+
+    Delivery(Platform platform, Outbound outbound, Notes notes, Hook hook, Runnable remove) {
+        this.platform = platform;
+        this.outbound = outbound;
+        this.notes = notes;
+        this.hook = hook;
+        this.remove = remove;
+        delivered = hook.position();
+    }
+
+    @Override
+    public String description() {
+        return "Posting " + hook.stream() + " to " + hook.name();
+    }
+
+    @Override
+    public void run(Errand errand) {
+        errand.tried().complete(null);
+        try (StreamReader reader = platform.follow(hook.stream(), delivered)) {
+            List<Entry> entries = errand.await(reader.next(BATCH));
+            while (!entries.isEmpty()) {
+                deliver(entries, errand);
+                entries = errand.await(reader.next(BATCH));
+            }
+        } catch (RemoteFailure failure) {
+            if (failure.status() != GONE) {
+                throw failure;
+            }
+            remove.run();
+        }
+    }
+
+    private void deliver(List<Entry> entries, Errand errand) {
+        long before = delivered;
+        try {
+            for (Entry entry : entries) {
+                Map<String, String> headers = Map.of("Idempotency-Key", hook.id() + "-" + entry.position());
+                errand.await(outbound.post(hook.url(), headers, Entries.write(entry)));
+                delivered = entry.position();
+                errand.progressed();
+            }
+        } finally {
+            if (delivered != before) {
+                notes.replace(hook.name(), Json.write(hook.at(delivered).toJson()));
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.weir.gateway.remote;
+
+import dev.weir.topology.Json;
+import dev.weir.topology.Parameters;
+import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * A reader that is called.
+ *
+ * @param position that of the last entry known to be delivered
+ */
+public record Hook(String id, String stream, URI url, long position) {
+    static final String NOTES = "hook ";
+
+    static Hook read(String note) {
+        Parameters json = new Parameters("hook", Json.parseObject(note));
+        return new Hook(
+                json.text("id"), json.text("stream"), URI.create(json.text("url")), (long) json.number("position"));
+    }
+
+    public Map<String, Object> toJson() {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("id", id);
+        json.put("stream", stream);
+        json.put("url", url.toString());
+        json.put("position", position);
+        return json;
+    }
+
+    /** Its name among the notes, and as a listener. */
+    String name() {
+        return NOTES + id;
+    }
+
+    Hook at(long position) {
+        return new Hook(id, stream, url, position);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.weir.gateway.remote;
+
+import dev.weir.topology.Json;
+import dev.weir.topology.Platform;
+import dev.weir.topology.StreamReader;
+import dev.weir.topology.TopologyException;
+import dev.weir.topology.TopologyException.Reason;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The readers that are called, which last until they are removed. Methods block until their change is durable. */
+public final class Hooks {
+    private static final int MAX_HOOKS = 1_000;
+
+    private final Platform platform;
+    private final Outbound outbound;
+    private final Notes notes;
+    private final Runnable changed;
+
+    Hooks(Platform platform, Outbound outbound, Notes notes, Runnable changed) {
+        this.platform = platform;
+        this.outbound = outbound;
+        this.notes = notes;
+        this.changed = changed;
+    }
+
+    public List<Hook> list() {
+        return notes.startingWith(Hook.NOTES).values().stream().map(Hook::read).toList();
+    }
+
+    /**
+     * Adds a hook, or gives the one that already takes this stream to this URL.
+     *
+     * @param after a position, or {@link StreamReader#LIVE}
+     */
+    public synchronized Hook add(String stream, URI url, long after) {
+        outbound.requireAllowed(url);
+        List<Hook> hooks = list();
+        Optional<Hook> same = hooks.stream()
+                .filter(hook -> hook.stream().equals(stream) && hook.url().equals(url))
+                .findFirst();
+        if (same.isPresent()) {
+            return same.get();
+        }
+        if (hooks.size() >= MAX_HOOKS) {
+            throw new TopologyException(Reason.CONFLICT, "The server has its limit of 1,000 hooks; remove one first.");
+        }
+        Hook hook = new Hook(UUID.randomUUID().toString(), stream, url, after);
+        long head = platform.listen(stream, hook.name());
+        if (after > head) {
+            platform.unlisten(stream, hook.name());
+            throw new TopologyException(
+                    Reason.CONFLICT, "The stream \"" + stream + "\" has come only to position " + head + ".");
+        }
+        Hook placed = after == StreamReader.LIVE ? hook.at(head) : hook;
+        notes.put(placed.name(), Json.write(placed.toJson()));
+        changed.run();
+        return placed;
+    }
+
+    public synchronized Hook remove(String id) {
+        Hook hook = list().stream()
+                .filter(each -> each.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new TopologyException(Reason.NOT_FOUND, "There is no hook \"" + id + "\"."));
+        notes.remove(hook.name());
+        platform.unlisten(hook.stream(), hook.name());
+        changed.run();
+        return hook;
+    }
+
+    List<Delivery> deliveries() {
+        return list().stream()
+                .map(hook -> new Delivery(platform, outbound, notes, hook, () -> remove(hook.id())))
+                .toList();
+    }
+}

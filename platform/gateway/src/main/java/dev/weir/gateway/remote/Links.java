@@ -1,0 +1,127 @@
+package dev.weir.gateway.remote;
+
+import dev.weir.WeirException;
+import dev.weir.gateway.streams.Daemons;
+import dev.weir.topology.Migration;
+import dev.weir.topology.Platform;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * Keeps an errand running for each thing that the store says needs one: remote streams, migrations and hooks. Nothing
+ * about them is kept anywhere else, so a start after a crash is the same as any change.
+ */
+public final class Links implements AutoCloseable {
+    private static final int SETTLE_SECONDS = 2;
+    private static final int STOP_SECONDS = 5;
+
+    private final Platform platform;
+    private final Outbound outbound;
+    private final String identity;
+    private final Consumer<String> log;
+    private final Map<String, Errand> errands = new ConcurrentHashMap<>();
+    private final Hooks hooks;
+    private final Migrations migrations;
+
+    /** Changes are made on a thread of their own, since the platform tells of one while it holds its lock. */
+    private final ExecutorService keeper = Executors.newSingleThreadExecutor(Daemons.named("weir-links"));
+
+    public Links(Platform platform, Outbound outbound, Notes notes, String identity, Consumer<String> log) {
+        this.platform = platform;
+        this.outbound = outbound;
+        this.identity = identity;
+        this.log = log;
+        hooks = new Hooks(platform, outbound, notes, this::changed);
+        migrations = new Migrations(platform, outbound, identity);
+    }
+
+    /** Takes up what the store lists, and follows its changes from now on. */
+    public void start() {
+        platform.onChange(this::changed);
+        changed();
+    }
+
+    public Hooks hooks() {
+        return hooks;
+    }
+
+    public Migrations migrations() {
+        return migrations;
+    }
+
+    /** After a change, gives the links that it needs a moment to connect, so that they miss nothing that follows. */
+    public void settle() {
+        CompletableFuture.runAsync(this::reconcile, keeper).join();
+        waitFor(errands.values().stream().map(Errand::tried), SETTLE_SECONDS);
+    }
+
+    /** Each link's problem, or an empty text, by its description. */
+    public Map<String, String> problems() {
+        Map<String, String> problems = new TreeMap<>();
+        errands.forEach((description, errand) -> problems.put(description, errand.problem()));
+        return problems;
+    }
+
+    @Override
+    public void close() {
+        CompletableFuture<Void> quiet = CompletableFuture.runAsync(keeper::shutdown, keeper);
+        waitFor(Stream.of(quiet), STOP_SECONDS);
+        waitFor(errands.values().stream().map(Errand::stop), STOP_SECONDS);
+    }
+
+    private void changed() {
+        try {
+            keeper.execute(() -> {
+                try {
+                    reconcile();
+                } catch (WeirException storeFailed) {
+                    log.accept(String.valueOf(storeFailed.getMessage()));
+                }
+            });
+        } catch (RejectedExecutionException closed) {
+            // The next start takes it up.
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Telling the other side is a courtesy, which may fail.
+    private void reconcile() {
+        if (keeper.isShutdown()) {
+            return;
+        }
+        Set<String> unwanted = new HashSet<>(errands.keySet());
+        for (Errand.Job job : wanted()) {
+            unwanted.remove(job.description());
+            errands.computeIfAbsent(job.description(), description -> Errand.start(job, log));
+        }
+        unwanted.forEach(description -> Optional.ofNullable(errands.remove(description))
+                .ifPresent(errand -> errand.stop().thenRun(errand.job()::dismissed)));
+    }
+
+    private List<Errand.Job> wanted() {
+        List<Errand.Job> jobs = new ArrayList<>(hooks.deliveries());
+        platform.remoteStreams().forEach(uri -> jobs.add(new RemoteStream(platform, outbound, uri, identity)));
+        for (Migration migration : platform.migrations()) {
+            jobs.addAll(migrations.jobs(migration));
+        }
+        return jobs;
+    }
+
+    private static void waitFor(Stream<CompletableFuture<Void>> futures, int seconds) {
+        CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, seconds, TimeUnit.SECONDS)
+                .join();
+    }
+}

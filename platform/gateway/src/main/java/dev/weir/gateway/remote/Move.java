@@ -1,0 +1,34 @@
+package dev.weir.gateway.remote;
+
+import dev.weir.topology.Migration;
+import dev.weir.topology.Platform;
+
+/**
+ * Has the target adopt a frozen processor, and then hands it over. Until that last commit the target's copy gets no
+ * item, so giving up is safe whatever the target has done.
+ */
+record Move(Platform platform, Outbound outbound, Migration migration, Migrations migrations) implements Errand.Job {
+    @Override
+    public String description() {
+        return "Moving " + migration.node() + " to " + Migrations.target(migration) + " (" + migration.ticket() + ")";
+    }
+
+    @Override
+    public void run(Errand errand) {
+        String export = platform.export(migration.node());
+        try {
+            errand.await(Peer.at(migration.target()).send(outbound, "/migrations/adopt", export));
+            migrations.adopted(migration);
+        } catch (RemoteFailure failure) {
+            if (!failure.isRefusal()) {
+                throw failure;
+            }
+            migrations.giveUp(migration, failure);
+        }
+    }
+
+    @Override
+    public void dismissed() {
+        migrations.releaseIfOver(migration);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.weir.gateway.remote;
+
+import dev.weir.gateway.http.Limits;
+import dev.weir.topology.Json;
+import dev.weir.topology.TopologyException;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
+import java.net.URI;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+
+/** Makes every request that leaves the gateway: only to allowed hosts, with no redirect, and bounded in time and size. */
+public final class Outbound {
+    private static final int CONNECT_MILLIS = 5_000;
+    private static final int ANSWER_SECONDS = 45;
+    private static final int MAX_CONNECTIONS_TO_A_HOST = 4_096;
+    private static final int KEEP_ALIVE_SECONDS = 10;
+    private static final int MAX_QUOTED_CHARS = 500;
+
+    private final Context loop;
+    private final HttpClient client;
+    private final Predicate<URI> allowed;
+
+    public Outbound(Context loop, Predicate<URI> allowed) {
+        this.loop = loop;
+        this.allowed = allowed;
+        client = loop.owner()
+                .httpClientBuilder()
+                .with(new HttpClientOptions().setConnectTimeout(CONNECT_MILLIS).setKeepAliveTimeout(KEEP_ALIVE_SECONDS))
+                .with(new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS_TO_A_HOST))
+                .withConnectHandler(connection -> connection.exceptionHandler(lost -> {}))
+                .build();
+    }
+
+    void requireAllowed(URI uri) {
+        if (!allowed.test(uri)) {
+            throw new TopologyException(
+                    TopologyException.Reason.FORBIDDEN,
+                    "The host " + hostAndPort(uri) + " is not allowed; start this server with --allow-host "
+                            + hostAndPort(uri) + ".");
+        }
+    }
+
+    /** Gives the body of a successful answer, or fails with a {@link RemoteFailure}. Cancelling ends the request. */
+    CompletableFuture<String> post(URI uri, Map<String, String> headers, String body) {
+        requireAllowed(uri);
+        RequestOptions options = new RequestOptions()
+                .setMethod(HttpMethod.POST)
+                .setAbsoluteURI(uri.toASCIIString())
+                .setFollowRedirects(false)
+                .putHeader("Content-Type", "application/json");
+        headers.forEach(options::putHeader);
+        CompletableFuture<String> answer = new CompletableFuture<>();
+        loop.runOnContext(started -> {
+            long timer = loop.owner()
+                    .setTimer(
+                            TimeUnit.SECONDS.toMillis(ANSWER_SECONDS),
+                            late -> answer.completeExceptionally(
+                                    explain(uri, new TimeoutException("no answer in " + ANSWER_SECONDS + " s"))));
+            Future.fromCompletionStage(answer, loop)
+                    .onComplete(done -> loop.owner().cancelTimer(timer));
+            client.request(options)
+                    .compose(request -> exchange(uri, request, body, answer))
+                    .onComplete(answer::complete, failure -> answer.completeExceptionally(explain(uri, failure)));
+        });
+        return answer;
+    }
+
+    private Future<String> exchange(URI uri, HttpClientRequest request, String body, CompletableFuture<?> wanted) {
+        Future<String> answer = request.exceptionHandler(toldByTheFuture -> {})
+                .send(body)
+                .compose(response -> bounded(response).map(text -> successful(uri, response.statusCode(), text)));
+        Future.fromCompletionStage(wanted, loop).onFailure(abandoned -> {
+            if (!answer.isComplete()) {
+                request.reset();
+            }
+        });
+        return answer;
+    }
+
+    private static Future<String> bounded(HttpClientResponse response) {
+        Promise<String> whole = Promise.promise();
+        Buffer body = Buffer.buffer();
+        response.exceptionHandler(whole::tryFail)
+                .endHandler(ended -> whole.tryComplete(body.toString()))
+                .handler(chunk -> {
+                    if (body.length() + chunk.length() <= Limits.MAX_BODY_BYTES) {
+                        body.appendBuffer(chunk);
+                    } else if (whole.tryFail("its answer is larger than 8 MB")) {
+                        response.request().reset();
+                    }
+                });
+        return whole.future();
+    }
+
+    private static String successful(URI uri, int status, String body) {
+        if (status / 100 == 2) {
+            return body;
+        }
+        String reason = status / 100 == 3 ? ": a redirect is not followed." : reason(body);
+        throw new RemoteFailure(status, hostAndPort(uri) + " answered " + status + reason);
+    }
+
+    private static String reason(String body) {
+        try {
+            return Json.parseObject(body).get("error") instanceof String error
+                    ? ": " + error.substring(0, Math.min(error.length(), MAX_QUOTED_CHARS))
+                    : ".";
+        } catch (TopologyException notJson) {
+            return ".";
+        }
+    }
+
+    private static RemoteFailure explain(URI uri, Throwable failure) {
+        String why = Objects.requireNonNullElse(failure.getMessage(), "the connection was lost");
+        return failure instanceof RemoteFailure known
+                ? known
+                : new RemoteFailure(RemoteFailure.NO_ANSWER, hostAndPort(uri) + " cannot be reached (" + why + ").");
+    }
+
+    private static String hostAndPort(URI uri) {
+        return uri.getHost() + (uri.getPort() < 0 ? "" : ":" + uri.getPort());
+    }
+}

@@ -1,0 +1,44 @@
+package dev.weir.gateway.remote;
+
+import dev.weir.gateway.streams.Entries;
+import dev.weir.topology.Entry;
+import dev.weir.topology.Platform;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Copies another server's stream into one of this server's, exactly once: the other's position commits with the items.
+ * It asks for one batch at a time, so a full stream here simply holds the other's items where they are.
+ */
+record Pull(Platform platform, Outbound outbound, Peer peer, String theirs, String ours) implements Errand.Job {
+    private static final int WAIT_SECONDS = 20;
+
+    @Override
+    public String description() {
+        return "Reading " + theirs + " from " + peer.base();
+    }
+
+    @Override
+    public void run(Errand errand) {
+        copyAfter(0, errand);
+    }
+
+    /** Never returns. It starts no earlier than a position. */
+    void copyAfter(long least, Errand errand) {
+        long position = Math.max(least, platform.position(ours, peer.identity()));
+        // The first request ends at once if there is nothing, which shows that the link works.
+        Map<String, Object> request = Map.of("id", theirs, "after", position, "follow", false, "wait", WAIT_SECONDS);
+        while (true) {
+            String lines = errand.await(peer.ask(outbound, "/streams", request));
+            for (List<Entry> run : Entries.inRuns(Entries.readLines(ours, lines))) {
+                if (run.get(0).position() != position + 1) {
+                    throw new RemoteFailure(410, "The items after position " + position + " are no longer kept there.");
+                }
+                errand.await(platform.publish(Entries.copy(ours, run, peer.identity())));
+                position += run.size();
+            }
+            errand.progressed();
+            request = Map.of("id", theirs, "after", position, "wait", WAIT_SECONDS);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.weir.gateway.remote;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.gateway.streams.Entries;
+import dev.weir.topology.Entry;
+import dev.weir.topology.Platform;
+import dev.weir.topology.StreamReader;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Copies a stream to the one of that name on another server, exactly once: the position commits there with the items.
+ *
+ * @param producer this server's identity
+ * @param afterwards runs once it is no longer wanted
+ */
+record Push(Platform platform, Outbound outbound, Peer peer, String stream, String producer, Runnable afterwards)
+        implements Errand.Job {
+    private static final int BATCH = 1_000;
+
+    @Override
+    public String description() {
+        return "Sending " + stream + " to " + peer.base();
+    }
+
+    @Override
+    public void dismissed() {
+        afterwards.run();
+    }
+
+    @Override
+    public void run(Errand errand) {
+        String answer = errand.await(peer.ask(outbound, "/positions", Map.of("stream", stream, "producer", producer)));
+        String path = "/streams/" + Peer.encode(stream) + "?format=entries&producer=" + Peer.encode(producer);
+        long position = peer.position(answer);
+        if (platform.read(stream, position, 1).isEmpty()) {
+            errand.progressed();
+        }
+        try (StreamReader reader = platform.follow(stream, position)) {
+            while (true) {
+                List<Entry> entries = errand.await(reader.next(BATCH));
+                if (entries.isEmpty()) {
+                    return;
+                }
+                for (List<Entry> run : Entries.inRuns(entries)) {
+                    errand.await(peer.send(
+                            outbound, path, run.stream().map(Entries::write).collect(joining("\n"))));
+                    errand.progressed();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.weir.gateway.remote;
+
+import dev.weir.topology.Platform;
+import java.net.URI;
+import java.util.Map;
+
+/**
+ * Fetches a stream that a binding names by its URI. This server listens there by name, so the stream's node stays on
+ * while it is away, and the stream starts where it was at the first contact.
+ *
+ * @param listener this server's identity
+ */
+record RemoteStream(Platform platform, Outbound outbound, String uri, String listener) implements Errand.Job {
+    @Override
+    public String description() {
+        return "Reading " + uri;
+    }
+
+    @Override
+    public void run(Errand errand) {
+        Peer anyStore = Peer.at(uri).being("");
+        String answer = errand.await(anyStore.ask(outbound, "/listeners/new", listening()));
+        Peer peer = anyStore.being(anyStore.read(answer).text("server"));
+        new Pull(platform, outbound, peer, name(), uri).copyAfter(peer.position(answer), errand);
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // If it is not heard, the other server merely keeps a node on.
+    public void dismissed() {
+        Peer.at(uri).being("").ask(outbound, "/listeners/remove", listening());
+    }
+
+    private Map<String, String> listening() {
+        return Map.of("stream", name(), "id", listener + " " + uri);
+    }
+
+    private String name() {
+        return URI.create(uri).getPath().substring(1);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.weir.gateway.routes;
+
+import static dev.weir.gateway.http.Parameter.flag;
+import static dev.weir.gateway.http.Parameter.required;
+
+import dev.weir.gateway.http.Arguments;
+import dev.weir.gateway.http.Rejection;
+import dev.weir.gateway.http.Reply;
+import dev.weir.gateway.http.Route;
+import dev.weir.gateway.http.Scope;
+import dev.weir.gateway.remote.Links;
+import dev.weir.gateway.remote.Migrations;
+import dev.weir.gateway.remote.RemoteFailure;
+import dev.weir.topology.Migration;
+import dev.weir.topology.Platform;
+import java.util.List;
+
+/** Moving processors, and the links between servers. */
+record MigrationRoutes(Platform platform, Links links) {
+    List<Route> routes() {
+        return List.of(
+                Route.service(
+                                "/processors/migrate",
+                                Scope.DEPLOY,
+                                "Moves a processor with its state to another server. The status 202 says that it is"
+                                        + " still on its way.")
+                        .takes(
+                                required("id", "The processor."),
+                                required("to", "The other server, such as weir://localhost:8081."),
+                                flag("forget-state", "Starts it afresh there."))
+                        .changes()
+                        .answers(request -> migrate(request.arguments())),
+                Route.get("/migrations", Scope.DEPLOY, "Lists the processors that are leaving or have left.")
+                        .answers(request -> platform.migrations().stream()
+                                .map(MigrationRoutes::view)
+                                .toList()),
+                Route.post("/migrations/cancel", Scope.DEPLOY, "Keeps a processor that is still on its way.")
+                        .takes(required("id", "The processor."))
+                        .answers(request -> {
+                            String id = request.arguments().text("id");
+                            links.migrations().cancel(id);
+                            return Views.node(platform.node(id), request.header("Host"));
+                        }),
+                Route.post("/migrations/adopt", Scope.DEPLOY, "Takes a processor that another server sends.")
+                        .takesBody(Route.JSON)
+                        .answers(request -> {
+                            platform.adopt(request.text());
+                            return Views.object("adopted", true);
+                        }),
+                Route.post("/migrations/release", Scope.DEPLOY, "Removes a processor that another server sent.")
+                        .takes(required("id", "The processor."), required("ticket", "The migration that brought it."))
+                        .answers(request -> Views.object(
+                                "removed",
+                                platform.evict(
+                                        request.arguments().text("id"),
+                                        request.arguments().text("ticket")))),
+                Route.get("/links", Scope.ADMIN, "Lists what this server fetches and sends, and what holds each up.")
+                        .answers(request -> links.problems().entrySet().stream()
+                                .map(link -> Views.object("link", link.getKey(), "problem", link.getValue()))
+                                .toList()));
+    }
+
+    private Reply migrate(Arguments arguments) {
+        String id = arguments.text("id");
+        try {
+            Migration migration =
+                    links.migrations().migrate(id, arguments.text("to"), arguments.flag("forget-state", false));
+            return Reply.json(migration.handedOver() ? 200 : 202, view(migration));
+        } catch (RemoteFailure failure) {
+            throw new Rejection(failure.isRefusal() ? 409 : 502, "\"" + id + "\" stays here: " + failure.getMessage());
+        }
+    }
+
+    private static Object view(Migration migration) {
+        return Views.object(
+                "id", migration.node(), "to", Migrations.target(migration), "moved", migration.handedOver());
+    }
+}

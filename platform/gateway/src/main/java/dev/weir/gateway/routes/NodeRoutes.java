@@ -1,0 +1,146 @@
+package dev.weir.gateway.routes;
+
+import static dev.weir.gateway.http.Parameter.flag;
+import static dev.weir.gateway.http.Parameter.integer;
+import static dev.weir.gateway.http.Parameter.optional;
+import static dev.weir.gateway.http.Parameter.required;
+
+import dev.weir.gateway.http.Arguments;
+import dev.weir.gateway.http.Rejection;
+import dev.weir.gateway.http.Reply;
+import dev.weir.gateway.http.Request;
+import dev.weir.gateway.http.Route;
+import dev.weir.gateway.http.Scope;
+import dev.weir.gateway.streams.Entries;
+import dev.weir.gateway.streams.Times;
+import dev.weir.topology.Entry;
+import dev.weir.topology.FailedItem;
+import dev.weir.topology.NodeInfo;
+import dev.weir.topology.NodeInfo.Activity;
+import dev.weir.topology.NodeInfo.Kind;
+import dev.weir.topology.Platform;
+import dev.weir.topology.Query;
+import io.vertx.core.buffer.Buffer;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Looking at what is deployed. */
+record NodeRoutes(Platform platform) {
+    private static final int FAILED_SHOWN = 100;
+    private static final int MAX_FAILED_SHOWN = 10_000;
+
+    List<Route> routes() {
+        return List.of(
+                Route.service("/components/running", Scope.DEPLOY, "Lists every node, with the URIs of its streams.")
+                        .answers(request -> platform.nodes().stream()
+                                .map(node -> view(node, request))
+                                .toList()),
+                Route.service("/components/failed", Scope.ADMIN, "Lists a node's failed items, oldest first.")
+                        .takes(required("id", "The node."), integer("nb", "How many: 100 unless given."))
+                        .answers(request -> failed(request.arguments())),
+                listing(Kind.PRODUCER),
+                listing(Kind.PROCESSOR),
+                listing(Kind.CONSUMER),
+                listing(Kind.STORAGE),
+                Route.service("/processors/state", Scope.subscribe("id"), "Gives a processor's state.")
+                        .takes(required("id", "The processor."))
+                        .answers(request -> platform.state(request.arguments().text("id"))),
+                querying("/processors/history", "Gives the outputs that a processor or producer has kept."),
+                querying("/storages/query", "Gives the items that a storage holds."));
+    }
+
+    private Route listing(Kind kind) {
+        String word = Views.word(kind);
+        return Route.service("/" + word + "s", Scope.DEPLOY, "Describes one " + word + ", or all.")
+                .takes(
+                        optional("id", "The " + word + "."),
+                        flag("extended", "Adds its definition, bindings and state."))
+                .answers(request -> request.arguments()
+                        .find("id")
+                        .<Object>map(id -> view(ofKind(kind, id), request))
+                        .orElseGet(() -> platform.nodes().stream()
+                                .filter(node -> node.kind() == kind)
+                                .map(node -> view(node, request))
+                                .toList()));
+    }
+
+    private Route querying(String path, String summary) {
+        return Route.service(path, Scope.subscribe("id"), summary)
+                .takes(
+                        required("id", "The node."),
+                        optional("t-start", "The earliest time: " + Times.SPELLINGS + "."),
+                        optional("t-end", "The latest time, or now."),
+                        integer("nb", "Only the last so many."))
+                .gives(Route.JSON, HttpSink.JSON_LINES)
+                .answers(this::query);
+    }
+
+    private NodeInfo ofKind(Kind kind, String id) {
+        NodeInfo node = platform.node(id);
+        if (node.kind() != kind) {
+            throw new Rejection(
+                    404, "\"" + id + "\" is a " + Views.word(node.kind()) + ", not a " + Views.word(kind) + ".");
+        }
+        return node;
+    }
+
+    private Object view(NodeInfo node, Request request) {
+        Map<String, @Nullable Object> json = Views.node(node, request.header("Host"));
+        if (request.arguments().flag("extended", false)) {
+            json.put("definition", node.definition());
+            json.put("bindings", node.inputs().stream().map(Views::binding).toList());
+            json.put("unit", node.unit());
+            if (node.kind() == Kind.PROCESSOR && node.activity() != Activity.AWAY) {
+                json.put("state", platform.state(node.id()));
+            }
+        }
+        return json;
+    }
+
+    private Object failed(Arguments arguments) {
+        int count = (int) arguments.integer("nb", 0, MAX_FAILED_SHOWN, FAILED_SHOWN);
+        return platform.failed(arguments.text("id"), count).stream()
+                .map(NodeRoutes::failedItem)
+                .toList();
+    }
+
+    private static Object failedItem(FailedItem failed) {
+        return Views.object(
+                "id",
+                failed.id(),
+                "time",
+                failed.time().toString(),
+                "error",
+                failed.error(),
+                "item",
+                failed.item().fields());
+    }
+
+    private Reply query(Request request) {
+        Arguments arguments = request.arguments();
+        Query query =
+                new Query(time(arguments, "t-start", Query.ALL.from()), time(arguments, "t-end", Query.ALL.to()), (int)
+                        arguments.integer("nb", 0, Query.MAX_COUNT, Query.MAX_COUNT));
+        List<Entry> entries = platform.query(arguments.text("id"), query);
+        Buffer body = Buffer.buffer();
+        if (request.header("Accept").contains(HttpSink.JSON_LINES)) {
+            entries.forEach(entry -> body.appendString(Entries.write(entry) + "\n"));
+            return new Reply(200, HttpSink.JSON_LINES, body);
+        }
+        body.appendString("[");
+        entries.forEach(entry -> body.appendString((body.length() > 1 ? ",\n" : "") + Entries.write(entry)));
+        return new Reply(200, Route.JSON, body.appendString("]\n"));
+    }
+
+    private static Instant time(Arguments arguments, String name, Instant otherwise) {
+        return arguments
+                .find(name)
+                .map(text -> text.equalsIgnoreCase("now")
+                        ? Instant.now()
+                        : Times.read(text)
+                                .orElseThrow(() -> Arguments.mistake(name, "must be now, " + Times.SPELLINGS + ".")))
+                .orElse(otherwise);
+    }
+}

@@ -1,0 +1,160 @@
+package dev.weir.gateway.routes;
+
+import static dev.weir.gateway.http.Parameter.flag;
+import static dev.weir.gateway.http.Parameter.integer;
+import static dev.weir.gateway.http.Parameter.optional;
+import static dev.weir.gateway.http.Parameter.required;
+
+import dev.weir.gateway.http.Arguments;
+import dev.weir.gateway.http.Parameter;
+import dev.weir.gateway.http.Rejection;
+import dev.weir.gateway.http.Request;
+import dev.weir.gateway.http.Route;
+import dev.weir.gateway.http.Scope;
+import dev.weir.gateway.remote.Hook;
+import dev.weir.gateway.remote.Hooks;
+import dev.weir.gateway.streams.Readers;
+import dev.weir.gateway.streams.Reading;
+import dev.weir.gateway.streams.Selection;
+import dev.weir.topology.Platform;
+import dev.weir.topology.StreamReader;
+import io.vertx.core.Promise;
+import io.vertx.core.http.ServerWebSocket;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.List;
+
+/** Reading a stream. */
+record ReadRoutes(Platform platform, Readers readers, Hooks hooks, String identity) {
+    private static final int MAX_WAIT_SECONDS = 3_600;
+    private static final Parameter AFTER =
+            integer("after", "The position to read after; 0 is the start. Without it, only what comes from now on.");
+    private static final Parameter LIMIT = integer("limit", "Ends after so many entries.");
+    private static final Parameter FOLLOW =
+            flag("follow", "false ends at the last entry that is there now, and reads from the start unless told.");
+    private static final Parameter WAIT =
+            integer("wait", "Long polling: ends after the first entries, or with none after so many seconds, or 20.");
+    private static final Parameter STREAM = required("stream", "The stream.");
+    private static final Parameter LISTENER = required("id", "The listener's name.");
+
+    List<Route> routes() {
+        return List.of(
+                Route.get(
+                                "/streams/{name}",
+                                Scope.subscribe("name"),
+                                "Reads a stream as JSON Lines, as server-sent events or over a WebSocket.")
+                        .takes(required("name", "The stream, which need not exist yet."), AFTER, LIMIT, FOLLOW, WAIT)
+                        .gives(HttpSink.JSON_LINES, HttpSink.EVENTS)
+                        .handles(request -> read(request, request.arguments().text("name"))),
+                Route.service("/streams", Scope.subscribe("id"), "Reads a stream, or has it posted to a webhook.")
+                        .takes(
+                                required("id", "The stream. /thing/streams lists them."),
+                                optional("mode", "stream (the default) or hook."),
+                                optional("hook", "A URL, or a name for http://CALLER/hooks/NAME."),
+                                AFTER,
+                                LIMIT,
+                                FOLLOW,
+                                WAIT)
+                        .gives(HttpSink.JSON_LINES, HttpSink.EVENTS, Route.JSON)
+                        .changesIf(ReadRoutes::isHook)
+                        .handles(this::access),
+                Route.service("/hooks", Scope.ADMIN, "Lists the webhooks that read streams.")
+                        .answers(request ->
+                                hooks.list().stream().map(Hook::toJson).toList()),
+                Route.post("/hooks/remove", Scope.ADMIN, "Removes a webhook.")
+                        .takes(required("id", "The hook's id."))
+                        .answers(request ->
+                                hooks.remove(request.arguments().text("id")).toJson()),
+                Route.post("/listeners/new", Scope.subscribe("stream"), "Keeps a stream on while its reader is away.")
+                        .takes(STREAM, LISTENER)
+                        .answers(request -> listen(request.arguments())),
+                Route.post("/listeners/remove", Scope.subscribe("stream"), "Forgets a listener.")
+                        .takes(STREAM, LISTENER)
+                        .answers(request -> unlisten(request.arguments())));
+    }
+
+    private void access(Request request) {
+        Arguments arguments = request.arguments();
+        if (isHook(arguments)) {
+            request.answerOnWorker(same -> hooks.add(arguments.text("id"), hookUrl(request), after(request, true))
+                    .toJson());
+        } else if (arguments.has("hook")) {
+            throw Arguments.mistake("hook", "needs mode=hook.");
+        } else {
+            read(request, arguments.text("id"));
+        }
+    }
+
+    private void read(Request request, String stream) {
+        Arguments arguments = request.arguments();
+        boolean follows = arguments.flag("follow", true);
+        Selection selection = new Selection(
+                stream,
+                after(request, follows),
+                arguments.integer("limit", 0, Long.MAX_VALUE, Long.MAX_VALUE),
+                follows,
+                Duration.ofSeconds(arguments.integer("wait", 1, MAX_WAIT_SECONDS, 0)));
+        Reading reading;
+        if (request.http().canUpgradeToWebSocket()) {
+            Promise<ServerWebSocket> handshake = Promise.promise();
+            reading = readers.open(selection, new WebSocketSink(handshake.future()));
+            request.upgrade()
+                    .onSuccess(WebSocketSink::refuseMessages)
+                    .onFailure(refused -> reading.close())
+                    .onComplete(handshake);
+        } else {
+            HttpSink sink = new HttpSink(request, request.header("Accept").contains(HttpSink.EVENTS));
+            reading = readers.open(selection, sink);
+            sink.begin(reading.position(), reading.isBehind() || arguments.has("wait"));
+        }
+        request.ended().onComplete(left -> reading.close());
+    }
+
+    private Object listen(Arguments arguments) {
+        long position = platform.listen(arguments.text("stream"), listener(arguments));
+        return Views.object("server", identity, "position", position);
+    }
+
+    private Object unlisten(Arguments arguments) {
+        platform.unlisten(arguments.text("stream"), listener(arguments));
+        return Views.object("removed", arguments.text("id"));
+    }
+
+    /** Keeps callers' names apart from the server's own. */
+    private static String listener(Arguments arguments) {
+        return "remote " + arguments.text("id");
+    }
+
+    private static boolean isHook(Arguments arguments) {
+        return arguments.choice("mode", "stream", "hook").equals("hook");
+    }
+
+    /** A browser reconnects to the same URL, so its header wins. */
+    private static long after(Request request, boolean follows) {
+        String lastEvent = request.header("Last-Event-ID");
+        if (lastEvent.isEmpty()) {
+            return request.arguments().integer("after", 0, Long.MAX_VALUE, follows ? StreamReader.LIVE : 0);
+        }
+        if (!lastEvent.matches("\\d{1,18}")) {
+            throw new Rejection(400, "The header Last-Event-ID must be a position.");
+        }
+        return Long.parseLong(lastEvent);
+    }
+
+    private static URI hookUrl(Request request) {
+        String hook = request.arguments().text("hook");
+        try {
+            URI url = hook.matches("[\\w.-]+")
+                    ? new URI("http", request.http().remoteAddress().hostAddress(), "/hooks/" + hook, null)
+                    : new URI(hook);
+            boolean isWeb = "http".equals(url.getScheme()) || "https".equals(url.getScheme());
+            if (isWeb && url.getHost() != null && url.getUserInfo() == null) {
+                return url;
+            }
+        } catch (URISyntaxException malformed) {
+            // It gets the same answer as any other text that will not do.
+        }
+        throw Arguments.mistake("hook", "must be a name, or a URL such as http://localhost:9000/in with no user.");
+    }
+}

@@ -1,0 +1,33 @@
+package dev.weir.gateway.routes;
+
+import dev.weir.gateway.http.OpenApi;
+import dev.weir.gateway.http.Route;
+import dev.weir.gateway.http.Scope;
+import dev.weir.gateway.remote.Links;
+import dev.weir.gateway.streams.Publisher;
+import dev.weir.gateway.streams.Readers;
+import dev.weir.topology.Platform;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** The one table of routes. Each group of services gives its rows, and a new group is one more line here. */
+public final class Routes {
+    private Routes() {}
+
+    public static List<Route> table(
+            Platform platform, Publisher publisher, Readers readers, Links links, String identity) {
+        List<Route> table = new ArrayList<>();
+        table.addAll(new PublishRoutes(platform, publisher).routes());
+        table.addAll(new ReadRoutes(platform, readers, links.hooks(), identity).routes());
+        table.addAll(new ThingRoutes(platform, identity).routes());
+        table.addAll(new NodeRoutes(platform).routes());
+        table.addAll(new NewNodeRoutes(platform, links).routes());
+        table.addAll(new ChangeRoutes(platform, links).routes());
+        table.addAll(new TopologyRoutes(platform, links).routes());
+        table.addAll(new MigrationRoutes(platform, links).routes());
+        table.add(Route.get("/openapi.json", Scope.NONE, "Describes these services.")
+                .answers(request -> OpenApi.describe(table)));
+        return Collections.unmodifiableList(table);
+    }
+}

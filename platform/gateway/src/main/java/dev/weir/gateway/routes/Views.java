@@ -1,0 +1,64 @@
+package dev.weir.gateway.routes;
+
+import dev.weir.topology.Binding;
+import dev.weir.topology.NodeInfo;
+import dev.weir.topology.NodeType;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the platform's values look like in a reply. */
+final class Views {
+    private Views() {}
+
+    /** A JSON object, from names and values in turn. It keeps their order, and may be added to. */
+    static Map<String, @Nullable Object> object(Object... namesAndValues) {
+        Map<String, @Nullable Object> object = new LinkedHashMap<>();
+        for (int name = 0; name < namesAndValues.length; name += 2) {
+            object.put((String) namesAndValues[name], namesAndValues[name + 1]);
+        }
+        return object;
+    }
+
+    /** A node. Its streams are named as whoever reached this server at a host would name them. */
+    static Map<String, @Nullable Object> node(NodeInfo node, String host) {
+        Map<String, @Nullable Object> json = object("id", node.id(), "topology", node.topology());
+        json.put("kind", word(node.kind()));
+        json.put("type", node.type());
+        json.put("activity", word(node.activity()));
+        json.put(
+                "inputs",
+                node.inputs().stream().map(input -> uri(input.from(), host)).toList());
+        if (node.kind() == NodeInfo.Kind.PRODUCER || node.kind() == NodeInfo.Kind.PROCESSOR) {
+            json.put("output", uri(node.id(), host));
+        }
+        json.put("schema", node.schema().toJson());
+        json.putAll(object("received", node.received(), "sent", node.sent()));
+        json.putAll(object("waiting", node.waiting(), "failed", node.failed()));
+        if (!node.problem().isEmpty()) {
+            json.put("problem", node.problem());
+        }
+        return json;
+    }
+
+    static Map<String, @Nullable Object> binding(Binding binding) {
+        Map<String, @Nullable Object> json = object("from", binding.from(), "to", binding.to());
+        json.put("input", binding.input());
+        json.put("mode", binding.roundRobin() ? "round-robin" : "broadcast");
+        json.put("feedback", binding.feedback());
+        return json;
+    }
+
+    static Map<String, @Nullable Object> type(NodeType type) {
+        return object("id", type.name(), "description", type.description(), "parameters", type.parameters());
+    }
+
+    static String uri(String stream, String host) {
+        return stream.contains("://") ? stream : "weir://" + host + "/" + stream;
+    }
+
+    static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.weir.gateway.streams;
+
+/**
+ * Items for a stream, as they came over a protocol.
+ *
+ * @param idempotencyKey if not empty, a second message with it adds nothing
+ * @param producer if not empty, the items have that producer's positions, and those that it has sent before are left out
+ * @param last the producer's position of the last item, unless the format says it
+ */
+@SuppressWarnings("ArrayRecordComponent") // A message is never compared, and its payload is too large to copy.
+public record Message(
+        String stream, byte[] payload, Spelling spelling, String idempotencyKey, String producer, long last) {
+    /**
+     * How to read a payload.
+     *
+     * @param timeField the field that holds an item's time, or empty for the time of arrival
+     * @param decimal the decimal mark of CSV, or empty to go by the numbers themselves
+     */
+    public record Spelling(Format format, String timeField, String decimal) {}
+}

@@ -1,0 +1,102 @@
+package dev.weir.gateway.streams;
+
+import dev.weir.WeirException;
+import dev.weir.topology.Platform;
+import dev.weir.topology.StreamReader;
+import dev.weir.topology.TopologyException;
+import io.vertx.core.Context;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+
+/** The way out of a stream for a connected reader of any protocol. Use it on the event loop. */
+public final class Readers {
+    /** After so many readers, the event loop sees to its other work. */
+    private static final int TURNS_TOGETHER = 256;
+
+    private static final long CHECK_MILLIS = 250;
+
+    private final Platform platform;
+    private final Context loop;
+    private final FrameCache cache = new FrameCache();
+    private final Map<String, Feed> feeds = new HashMap<>();
+    private final Set<Reading> readings = new HashSet<>();
+    private final Queue<Reading> ready = new ArrayDeque<>();
+    private boolean isScheduled;
+
+    /**
+     * Starts to watch for slow and quiet readers.
+     *
+     * @param patience how long a reader may take over one send
+     * @param quiet how long a reader may hear nothing
+     */
+    public Readers(Platform platform, Context loop, Duration patience, Duration quiet) {
+        this.platform = platform;
+        this.loop = loop;
+        loop.runOnContext(started -> loop.owner().setPeriodic(CHECK_MILLIS, tick -> {
+            long now = System.nanoTime();
+            List.copyOf(readings).forEach(reading -> reading.check(now, patience.toNanos(), quiet.toNanos()));
+        }));
+    }
+
+    /** Starts a reading. Its sink is first called after this has returned. */
+    public Reading open(Selection selection, Sink sink) {
+        StreamReader presence = platform.follow(selection.stream(), StreamReader.LIVE);
+        long head = presence.position();
+        if (selection.after() > head) {
+            presence.close();
+            throw new TopologyException(
+                    TopologyException.Reason.CONFLICT,
+                    "The stream \"" + selection.stream() + "\" has come only to position " + head + ", not to "
+                            + selection.after() + ".");
+        }
+        Feed feed = feeds.computeIfAbsent(selection.stream(), stream -> new Feed(stream, platform, loop, cache));
+        feed.join();
+        Reading reading = new Reading(this, feed, presence, selection, sink);
+        readings.add(reading);
+        schedule(reading);
+        return reading;
+    }
+
+    /** Tells every reader where it stands. */
+    public void stop() {
+        List.copyOf(readings).forEach(reading -> reading.cutOff(new WeirException("The server is stopping.")));
+    }
+
+    void schedule(Reading reading) {
+        ready.add(reading);
+        wake();
+    }
+
+    void forget(Reading reading, Feed feed) {
+        readings.remove(reading);
+        if (feed.isDeserted()) {
+            feeds.remove(feed.stream());
+        }
+    }
+
+    private void wake() {
+        if (!isScheduled && !ready.isEmpty()) {
+            isScheduled = true;
+            loop.runOnContext(turn -> takeTurns());
+        }
+    }
+
+    private void takeTurns() {
+        for (int turn = 0; turn < TURNS_TOGETHER && !ready.isEmpty(); turn++) {
+            Reading reading = ready.remove();
+            try {
+                reading.advance();
+            } catch (RuntimeException failure) {
+                reading.cutOff(failure);
+            }
+        }
+        isScheduled = false;
+        wake();
+    }
+}

@@ -1,0 +1,18 @@
+/** Serves topologies and their streams over the network, and links servers. */
+module dev.weir.gateway {
+    requires transitive dev.weir.topology;
+    requires dev.weir.csv;
+    requires com.fasterxml.jackson.core;
+    requires io.netty.buffer;
+    requires io.netty.codec;
+    requires io.netty.codec.http;
+    requires io.netty.common;
+    requires io.vertx.core;
+    requires io.vertx.web;
+    requires java.net.http;
+
+    exports dev.weir.gateway;
+    exports dev.weir.gateway.client;
+
+    opens dev.weir.gateway.remote;
+}
