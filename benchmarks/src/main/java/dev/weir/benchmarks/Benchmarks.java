@@ -11,10 +11,12 @@ import dev.weir.benchmarks.latency.LatencyWorkload;
 import dev.weir.benchmarks.latency.QueryWorkload;
 import dev.weir.benchmarks.leaderboard.LeaderboardWorkload;
 import dev.weir.benchmarks.ledger.LedgerWorkload;
+import dev.weir.benchmarks.readers.ReadersWorkload;
 import dev.weir.benchmarks.report.Machine;
 import dev.weir.benchmarks.report.Report;
 import dev.weir.benchmarks.saga.SagaWorkload;
 import dev.weir.benchmarks.scripts.ScriptsWorkload;
+import dev.weir.benchmarks.swing.SwingWorkload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +35,8 @@ import picocli.CommandLine.Parameters;
 public final class Benchmarks implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
-            description = "leaderboard, ledger, saga, latency, queries, growth or calls. Without any, all of them.")
+            description =
+                    "leaderboard, ledger, saga, latency, queries, growth, calls, readers or swing. Without any, all of them.")
     List<String> names = List.of();
 
     @Option(
@@ -128,7 +131,9 @@ public final class Benchmarks implements Callable<Integer> {
                 QueryWorkload.plan(setting),
                 GrowthWorkload.plan(setting),
                 ScriptsWorkload.plan(setting),
-                CallsWorkload.plan(setting));
+                CallsWorkload.plan(setting),
+                ReadersWorkload.plan(setting),
+                SwingWorkload.plan());
         for (String name : names) {
             requireKnown(
                     "workload",
