@@ -42,8 +42,11 @@ abstract class ChangeCommand implements Runnable {
     private URI address() {
         String named = server.matches("\\d+") ? "127.0.0.1:" + server : server;
         try {
-            URI uri = new URI(named.contains("://") ? named.replaceFirst("^(weir|dioptase):", "http:") : "http://" + named);
-            if (uri.getHost() != null && uri.getPort() <= 65_535 && String.valueOf(uri.getScheme()).matches("https?")) {
+            URI uri = new URI(
+                    named.contains("://") ? named.replaceFirst("^(weir|dioptase):", "http:") : "http://" + named);
+            if (uri.getHost() != null
+                    && uri.getPort() <= 65_535
+                    && String.valueOf(uri.getScheme()).matches("https?")) {
                 return uri;
             }
         } catch (URISyntaxException malformed) {

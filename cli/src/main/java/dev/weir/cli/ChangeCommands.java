@@ -42,7 +42,11 @@ final class ChangeCommands {
         @Nullable
         String id;
 
-        @Option(names = "--input", paramLabel = "STREAM", split = ",", description = "A stream to read. May be repeated.")
+        @Option(
+                names = "--input",
+                paramLabel = "STREAM",
+                split = ",",
+                description = "A stream to read. May be repeated.")
         List<String> inputs = List.of();
 
         @Option(names = "--param", paramLabel = "NAME=VALUE", description = "One of its parameters. May be repeated.")

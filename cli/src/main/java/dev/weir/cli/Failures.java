@@ -37,8 +37,11 @@ final class Failures {
         if (Boolean.getBoolean("weir.debug")) {
             failure.printStackTrace(err);
         }
-        boolean isMalformed = failure instanceof TopologyException refusal && refusal.reason() == TopologyException.Reason.INVALID;
-        return isMalformed || failure instanceof TableException || failure instanceof ExportException ? BAD_INPUT : FAILED;
+        boolean isMalformed =
+                failure instanceof TopologyException refusal && refusal.reason() == TopologyException.Reason.INVALID;
+        return isMalformed || failure instanceof TableException || failure instanceof ExportException
+                ? BAD_INPUT
+                : FAILED;
     }
 
     static int reportLostOutput(PrintWriter err) {
@@ -52,7 +55,9 @@ final class Failures {
                 return "Java ran out of memory; give it more, as in WEIR_JAVA_OPTS=-Xmx4g.";
             }
         }
-        if (failure instanceof WeirException || failure instanceof TableException || failure instanceof TopologyException) {
+        if (failure instanceof WeirException
+                || failure instanceof TableException
+                || failure instanceof TopologyException) {
             return String.valueOf(failure.getMessage());
         }
         return "Weir has a fault (" + failure + "); WEIR_JAVA_OPTS=-Dweir.debug=true shows where.";

@@ -25,7 +25,15 @@ public final class Main {
             "sql",
             "verify",
             "backup",
-            "restore", "serve", "exec", "run", "bind", "unbind", "stop", "start", "migrate");
+            "restore",
+            "serve",
+            "exec",
+            "run",
+            "bind",
+            "unbind",
+            "stop",
+            "start",
+            "migrate");
 
     /** Derby takes these only for the whole JVM, so a library must not set them; a command may. */
     private static final Map<String, String> DERBY =

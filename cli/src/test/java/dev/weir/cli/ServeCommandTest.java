@@ -59,12 +59,21 @@ class ServeCommandTest {
         Path topology = Files.writeString(directory.resolve("shop.json"), """
                 {"id": "shop", "nodes": [{"id": "all", "operator": "count", "inputs": ["shop"]}]}
                 """);
-        String[] serve = {"serve", topology.toString(), "--port", "0", "--data", directory.resolve("data").toString()};
+        String[] serve = {
+            "serve",
+            topology.toString(),
+            "--port",
+            "0",
+            "--data",
+            directory.resolve("data").toString()
+        };
         String sales = "{\"cents\":3}\n".repeat(1_000);
 
         Process first = start(serve);
         String server = address(first.inputReader());
-        post(server + "/processors/new", "id=till&inputs=dioptase://localhost/shop&code=" + URLEncoder.encode(TILL, UTF_8));
+        post(
+                server + "/processors/new",
+                "id=till&inputs=dioptase://localhost/shop&code=" + URLEncoder.encode(TILL, UTF_8));
         post(server + "/streams/shop", sales);
         assertThat(first.destroyForcibly().waitFor()).isEqualTo(128 + 9);
 
@@ -92,7 +101,8 @@ class ServeCommandTest {
             Platform platform = here.platform();
             assertThat(succeed("exec", topology.toString(), server)).isEqualTo("deployed t [a]");
             assertThat(succeed("run", script.toString(), server)).startsWith("deployed till");
-            assertThat(succeed("run", "count", "--input", "shop", "--json", server)).contains("\"id\":\"count\"");
+            assertThat(succeed("run", "count", "--input", "shop", "--json", server))
+                    .contains("\"id\":\"count\"");
             succeed("bind", "shop", "till", server);
             sell(platform);
             assertThat(platform.state("till")).containsEntry("sales", 1L);
@@ -103,7 +113,8 @@ class ServeCommandTest {
             assertThat(platform.state("a")).containsEntry("sales", 1L);
             succeed("start", "a", server);
             assertThat(platform.state("count")).containsEntry("count", 2L);
-            assertThat(succeed("migrate", "till", there.uri().toString(), server)).startsWith("moved till");
+            assertThat(succeed("migrate", "till", there.uri().toString(), server))
+                    .startsWith("moved till");
             assertThat(there.platform().state("till")).containsEntry("sales", 1L);
             succeed("stop", "count", "--remove", server);
             succeed("stop", "t", "--remove-topology", server);
@@ -114,7 +125,8 @@ class ServeCommandTest {
 
     @Test
     void aBadFileAPortInUseAndAnAbsentServerEachGetOneLine() throws IOException {
-        String broken = Files.writeString(directory.resolve("broken.json"), "{\n\"id\": }").toString();
+        String broken = Files.writeString(directory.resolve("broken.json"), "{\n\"id\": }")
+                .toString();
         String wrong = Files.writeString(directory.resolve("wrong.json"), """
                 {"id": "t", "nodes": [{"id": "a", "operator": "cuont"}]}
                 """).toString();
@@ -162,7 +174,9 @@ class ServeCommandTest {
 
     private String post(String url, String body) throws Exception {
         HttpResponse<String> response = http.send(
-                HttpRequest.newBuilder(URI.create(url)).POST(BodyPublishers.ofString(body)).build(),
+                HttpRequest.newBuilder(URI.create(url))
+                        .POST(BodyPublishers.ofString(body))
+                        .build(),
                 BodyHandlers.ofString());
         assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
         return response.body();
@@ -174,7 +188,9 @@ class ServeCommandTest {
 
     private Process start(List<String> flags, String... arguments) throws IOException {
         Path work = Files.createDirectories(directory.resolve("work"));
-        Process process = WeirProcess.builder(work, flags, arguments).directory(work.toFile()).start();
+        Process process = WeirProcess.builder(work, flags, arguments)
+                .directory(work.toFile())
+                .start();
         started.add(process);
         return process;
     }

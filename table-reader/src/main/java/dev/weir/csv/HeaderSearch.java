@@ -85,7 +85,9 @@ final class HeaderSearch {
             List<String> names = dialect.split(line);
             for (Header header : headers) {
                 Candidate candidate = new Candidate(linesAbove, dialect, header, names, header.missingFrom(names));
-                if (!names.isEmpty() && header.accepts(names) && (best == null || BY_FIT.compare(candidate, best) > 0)) {
+                if (!names.isEmpty()
+                        && header.accepts(names)
+                        && (best == null || BY_FIT.compare(candidate, best) > 0)) {
                     best = candidate;
                 }
             }

@@ -107,6 +107,7 @@ class LinkedServersTest {
                 {"id": "N", "nodes": [{"id": "N", "operator": "tally", "inputs": ["N-input"]},
                                       {"id": "N-after", "operator": "tally", "inputs": ["N"]}]}
                 """.replace("N", node)).ok();
+        source.post("/listeners/new", "id=test&stream=" + node).ok();
         AtomicLong sent = new AtomicLong();
         AtomicBoolean isLoaded = new AtomicBoolean(true);
         CompletableFuture<Void> load = CompletableFuture.runAsync(() -> {
@@ -261,8 +262,10 @@ class LinkedServersTest {
         await().atMost(Duration.ofMinutes(1))
                 .pollInterval(Duration.ofMillis(20))
                 .untilAsserted(() -> assertThat(server.items(node).size())
-.as(() -> source.get("/links").body() + source.get("/processors?id=" + node).body() + target.get("/processors?id=" + node).body())
-.isGreaterThanOrEqualTo((int) last));
+                        .as(() -> source.get("/links").body()
+                                + source.get("/processors?id=" + node).body()
+                                + target.get("/processors?id=" + node).body())
+                        .isGreaterThanOrEqualTo((int) last));
         assertThat(server.items(node)).isEqualTo(Tally.through(last));
     }
 

@@ -124,7 +124,9 @@ final class Migrations {
 
     synchronized boolean evict(String node, String ticket) {
         Station station = site.plan.stations.get(node);
-        if (station == null || station.guest == null || !station.guest.migration().ticket().equals(ticket)) {
+        if (station == null
+                || station.guest == null
+                || !station.guest.migration().ticket().equals(ticket)) {
             return false;
         }
         rewiring.redeclare(station.circuit.deployed.id(), old -> old.withoutNode(node));
