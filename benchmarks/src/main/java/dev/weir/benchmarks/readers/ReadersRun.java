@@ -9,7 +9,6 @@ import dev.weir.topology.Publication;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +22,7 @@ public final class ReadersRun {
     static final String RATE = "items delivered a second";
 
     private static final String STREAM = "light";
-    private static final Instant TIME = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    private static final Instant TIME = Instant.parse("2026-03-01T09:30:00Z");
 
     private ReadersRun() {}
 

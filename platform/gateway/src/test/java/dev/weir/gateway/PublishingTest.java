@@ -105,8 +105,8 @@ class PublishingTest {
                 {"id": "typed", "streams": {"%s": {"zip": {"type": "string"}, "t": {"type": "number"}}},
                  "nodes": [{"id": "typed-tally", "operator": "tally", "inputs": ["%s"]}]}
                 """.formatted(stream, stream)).ok();
-        SERVER.post(path + "?decimal=comma", "ZIP;T\n10115;1,250\n").ok();
-        assertThat(SERVER.items(stream)).containsExactly(Map.of("zip", "10115", "t", 1.25));
+        SERVER.post(path + "?decimal=comma", "ZIP;T\n10115;−1,250\n").ok();
+        assertThat(SERVER.items(stream)).containsExactly(Map.of("zip", "10115", "t", -1.25));
     }
 
     @Test

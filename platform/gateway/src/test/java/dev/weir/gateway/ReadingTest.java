@@ -115,7 +115,7 @@ class ReadingTest {
                     .lines()
                     .filter(line -> line.startsWith("{"))
                     .toList();
-            long reached = lines.size() - 1;
+            long reached = lines.size() - 1L;
             assertThat(reached).isStrictlyBetween(0L, (long) items);
             assertThat(Json.parseObject(lines.get((int) reached)))
                     .isEqualTo(Map.of("error", "This reader is too slow.", "position", reached));

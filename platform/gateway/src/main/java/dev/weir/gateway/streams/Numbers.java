@@ -21,7 +21,7 @@ enum Numbers {
         this.decimal = decimal;
         String between = "[" + group + "'\u2019\u00a0\u202f]";
         grouping = Pattern.compile(between);
-        spelling = Pattern.compile("-?(?:(?:0|[1-9]\\d*|[1-9]\\d{0,2}(?:" + between + "\\d{3})+)(?:[" + decimal
+        spelling = Pattern.compile("[-\u2212]?(?:(?:0|[1-9]\\d*|[1-9]\\d{0,2}(?:" + between + "\\d{3})+)(?:[" + decimal
                 + "]\\d+)?|[" + decimal + "]\\d+)(?:[eE][-+]?\\d{1,3})?");
     }
 
@@ -37,7 +37,8 @@ enum Numbers {
         if (!fits(cell)) {
             return Optional.empty();
         }
-        String plain = grouping.matcher(cell).replaceAll("").replace(decimal, '.');
+        String plain =
+                grouping.matcher(cell).replaceAll("").replace(decimal, '.').replace('\u2212', '-');
         try {
             if (WHOLE.matcher(plain).matches()) {
                 return Optional.of(Long.parseLong(plain));
