@@ -22,6 +22,9 @@ public sealed interface Composition permits Graph {
     /** What {@link Builder#property} was given, by name. */
     Map<String, String> properties();
 
+    /** Its streams, tables, units and edges. */
+    Structure structure();
+
     /** The graph as a Mermaid flowchart. */
     String toMermaid();
 

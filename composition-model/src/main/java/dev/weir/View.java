@@ -23,6 +23,14 @@ public interface View {
     /** Every row, in no particular order. */
     <K, V> List<Row<K, V>> scan(Table<K, V> table);
 
+    /**
+     * Up to so many rows in the order of {@link #scan}, at a cost that does not grow with the table. A page ends early
+     * after about a megabyte, or a long run of deleted rows. Writes between two pages may move a row from one to the other.
+     *
+     * @param from 0, or the {@link Page#next} of the page before
+     */
+    <K, V> Page<K, V> page(Table<K, V> table, int from, int limit);
+
     /** The rows that are indexed under a value, in no particular order. */
     <K, V, I> List<Row<K, V>> find(Index<K, V, I> index, I value);
 

@@ -1,6 +1,10 @@
 package dev.weir.graph;
 
+import dev.weir.Handle;
 import dev.weir.Order;
+import dev.weir.Program;
+import dev.weir.Source;
+import dev.weir.Structure;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,34 +24,25 @@ final class Drawing {
 
     Drawing(Graph graph) {
         title = graph.name();
-        for (StreamNode stream : graph.streams()) {
-            streams.add(new Box(id(stream), stream.name()));
-            String label = stream.gather() == null ? "" : "gathered";
-            stream.programs().forEach(program -> arrows.add(new Arrow(id(stream), id(program), label, true)));
-        }
+        graph.streams().forEach(stream -> streams.add(new Box(id(stream), stream.name())));
         for (UnitNode unit : graph.units()) {
             Order order = unit.spec().order;
             Box box = new Box("u" + unit.index(), unit.name() + " (" + order + ")");
             units.add(new Group(box, unit.programs().stream().map(Drawing::box).toList()));
         }
-        graph.programs().forEach(program -> addArrows(graph, program));
-    }
-
-    private void addArrows(Graph graph, ProgramNode program) {
-        ProgramSpec spec = program.spec();
-        String id = id(program);
-        spec.triggers.forEach(next -> arrows.add(new Arrow(id, id(graph.program(next)), "", true)));
-        spec.waits.forEach(
-                wait -> arrows.add(new Arrow(id, id(graph.program(wait.next())), "awaits " + wait.signal(), true)));
-        program.after().forEach(first -> arrows.add(new Arrow(id(first), id, "before", false)));
-        spec.schedules.forEach(next -> arrows.add(new Arrow(id, id(graph.program(next)), "timer", false)));
-        spec.emits.forEach(source -> arrows.add(new Arrow(id, id(graph.stream(source)), "emits", false)));
+        for (Structure.Edge edge : graph.structure().edges()) {
+            arrows.add(new Arrow(id(graph, edge.from()), id(graph, edge.to()), edge.label(), edge.carriesData()));
+        }
     }
 
     private static Box box(ProgramNode program) {
         String join = program.joins().isEmpty() ? "" : " (join)";
         String call = program.spec().request == null ? "" : " (call)";
         return new Box(id(program), program.name() + join + call);
+    }
+
+    private static String id(Graph graph, Handle<?> end) {
+        return end instanceof Source<?> stream ? id(graph.stream(stream)) : id(graph.program((Program<?>) end));
     }
 
     private static String id(ProgramNode program) {

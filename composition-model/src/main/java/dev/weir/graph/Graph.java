@@ -5,6 +5,7 @@ import dev.weir.Index;
 import dev.weir.Program;
 import dev.weir.Signal;
 import dev.weir.Source;
+import dev.weir.Structure;
 import dev.weir.Table;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -148,6 +149,11 @@ public final class Graph implements Composition {
     @Override
     public Map<String, String> properties() {
         return properties;
+    }
+
+    @Override
+    public Structure structure() {
+        return Survey.of(this);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.weir.table;
 import static dev.weir.table.Slots.NONE;
 
 import dev.weir.Index;
+import dev.weir.Page;
 import dev.weir.Range;
 import dev.weir.Row;
 import dev.weir.Table;
@@ -11,6 +12,7 @@ import dev.weir.codec.ByteSink;
 import dev.weir.codec.Codec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class Rows<K, V> {
     static final int MAX_KEY_BYTES = 64 << 10;
     static final int MAX_VALUE_BYTES = 16 << 20;
+    private static final int MAX_PAGE_BYTES = 1 << 20;
+    private static final int MAX_PAGE_GAPS = 100_000;
 
     private record Declared<K, V, I>(Index<K, V, I> index, RowIndex<I> rows) {
         void prepare(K key, V value) {
@@ -175,6 +179,27 @@ public final class Rows<K, V> {
         List<Row<K, V>> rows = new ArrayList<>(size());
         forEach((key, value) -> rows.add(new Row<>(key, value)));
         return rows;
+    }
+
+    public Page<K, V> page(int from, int limit) {
+        if (from < 0 || limit < 1) {
+            throw new IllegalArgumentException("A page starts at 0 or later, and has room for at least one row.");
+        }
+        List<Row<K, V>> rows = new ArrayList<>();
+        long bytes = 0;
+        int gaps = 0;
+        int row = from;
+        for (; row < raw.limit() && gaps < MAX_PAGE_GAPS; row++) {
+            if (!raw.isLive(row)) {
+                gaps++;
+            } else if (rows.size() < limit && bytes < MAX_PAGE_BYTES) {
+                rows.add(rowAt(row));
+                bytes += raw.cells.valueLength(row);
+            } else {
+                break;
+            }
+        }
+        return new Page<>(rows, row < raw.limit() ? OptionalInt.of(row) : OptionalInt.empty());
     }
 
     /** Visits every row. The action must not write to this table. */

@@ -21,6 +21,7 @@ public record Census(
         long journalBytes,
         long storeBytes,
         long heapBytes,
+        long lastId,
         List<OfUnit> units,
         List<OfTable> tables)
         implements Stats {
@@ -52,6 +53,7 @@ public record Census(
                 parts.horizon.bytes(),
                 storeBytes,
                 parts.heapBytes(),
+                parts.journal.last(),
                 parts.graph.units().stream().map(unit -> of(parts, unit)).toList(),
                 parts.graph.tables().stream()
                         .map(table -> of(parts.tables.get(table)))

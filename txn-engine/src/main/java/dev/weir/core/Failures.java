@@ -1,5 +1,6 @@
 package dev.weir.core;
 
+import dev.weir.Page;
 import dev.weir.Row;
 import dev.weir.WeirException;
 import dev.weir.engine.Failure;
@@ -86,7 +87,19 @@ final class Failures {
     }
 
     List<Failure> list() {
-        return rows.scan().stream()
+        return inOrder(rows.scan());
+    }
+
+    List<Failure> list(int limit) {
+        Page<Long, Kept> page = rows.page(0, limit);
+        while (page.rows().isEmpty() && page.next().isPresent()) {
+            page = rows.page(page.next().getAsInt(), limit);
+        }
+        return inOrder(page.rows());
+    }
+
+    private List<Failure> inOrder(List<Row<Long, Kept>> some) {
+        return some.stream()
                 .sorted(Comparator.comparing(Row::key))
                 .map(this::failure)
                 .toList();

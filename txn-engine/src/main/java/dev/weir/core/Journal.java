@@ -92,6 +92,10 @@ public final class Journal {
         return ++counter;
     }
 
+    long last() {
+        return counter;
+    }
+
     boolean hasChanges() {
         return checkpointing || tables.hasChanges();
     }

@@ -77,6 +77,10 @@ public final class Operator {
         return parts.failures.list();
     }
 
+    public List<Failure> failures(int limit) {
+        return parts.failures.list(limit);
+    }
+
     /** Throws unless the composite can be resubmitted. */
     public void checkFailed(long id) {
         parts.failures.input(id);

@@ -1,6 +1,7 @@
 package dev.weir.core;
 
 import dev.weir.Index;
+import dev.weir.Page;
 import dev.weir.Range;
 import dev.weir.Row;
 import dev.weir.Table;
@@ -77,6 +78,13 @@ class TableView implements View {
     public final <K, V> List<Row<K, V>> scan(Table<K, V> table) {
         OpenTable<K, V> open = scanned(table);
         return returned(open, open.rows().scan());
+    }
+
+    @Override
+    public final <K, V> Page<K, V> page(Table<K, V> table, int from, int limit) {
+        OpenTable<K, V> open = scanned(table);
+        Page<K, V> page = open.rows().page(from, limit);
+        return new Page<>(returned(open, page.rows()), page.next());
     }
 
     @Override

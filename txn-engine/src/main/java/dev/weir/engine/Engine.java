@@ -185,6 +185,9 @@ public sealed interface Engine extends AutoCloseable permits HostedEngine {
     /** The composites that an exception rolled back, oldest first. Each is kept until it is resubmitted or discarded. */
     List<Failure> failures();
 
+    /** Some of them, if there are any, without reading the rest. They need not be the oldest. */
+    List<Failure> failures(int limit);
+
     /** Starts a failed composite's input again, as a new composite, and takes it off the list. */
     Submission resubmit(long id);
 

@@ -72,6 +72,9 @@ public sealed interface Stats permits Census {
     /** About what rows and unfinished composites take, as {@link Options#heapBudget} counts it. */
     long heapBytes();
 
+    /** No composite or output so far has a greater id, and all that come later will. */
+    long lastId();
+
     List<OfUnit> units();
 
     List<OfTable> tables();

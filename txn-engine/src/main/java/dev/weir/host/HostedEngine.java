@@ -257,6 +257,11 @@ public final class HostedEngine implements Engine {
     }
 
     @Override
+    public List<Failure> failures(int limit) {
+        return questions.ask(core -> core.operator().failures(limit));
+    }
+
+    @Override
     public Submission resubmit(long id) {
         return questions.ask(core -> {
             core.operator().checkFailed(id);
