@@ -1,5 +1,6 @@
 package dev.weir.engine;
 
+import java.util.function.Predicate;
 import dev.weir.Composition;
 import dev.weir.Program;
 import dev.weir.Signal;
@@ -143,6 +144,13 @@ public sealed interface Engine extends AutoCloseable permits HostedEngine {
      * @throws WeirException if outputs after that id may have passed the horizon
      */
     <T> List<Output<T>> outputs(Source<T> stream, long after, int limit);
+
+    /**
+     * Shows the same outputs to a reader, one by one, until it returns false or there are no more yet.
+     *
+     * @throws WeirException if the next may have passed the horizon, also while they are being read
+     */
+    <T> void readOutputs(Source<T> stream, long after, Predicate<Output<T>> reader);
 
     /**
      * Compensates a composite that is running or has ended, with all that its cascade takes in. Asking twice is

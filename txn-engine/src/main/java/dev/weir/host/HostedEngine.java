@@ -1,5 +1,6 @@
 package dev.weir.host;
 
+import java.util.function.Predicate;
 import dev.weir.Composition;
 import dev.weir.Program;
 import dev.weir.Signal;
@@ -197,6 +198,12 @@ public final class HostedEngine implements Engine {
     public <T> List<Output<T>> outputs(Source<T> stream, long after, int limit) {
         host.checkCaller();
         return mount.outputs(mount.core.intake().outputs(stream), after, limit);
+    }
+
+    @Override
+    public <T> void readOutputs(Source<T> stream, long after, Predicate<Output<T>> reader) {
+        host.checkCaller();
+        mount.readOutputs(mount.core.intake().outputs(stream), after, reader);
     }
 
     @Override

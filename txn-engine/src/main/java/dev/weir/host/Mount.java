@@ -1,5 +1,7 @@
 package dev.weir.host;
 
+import java.util.function.Predicate;
+import java.util.concurrent.atomic.AtomicLong;
 import dev.weir.Composition;
 import dev.weir.WeirException;
 import dev.weir.core.Core;
@@ -105,8 +107,7 @@ public final class Mount {
         while (true) {
             long trimmed = store.trimmed(Log.OUTPUT);
             if (after > 0 && after < trimmed) {
-                throw new WeirException("The outputs of \"" + reader.stream() + "\" through " + trimmed
-                        + " have passed the horizon, so none can be read after " + after + ".");
+                throw pastHorizon(reader, trimmed, after);
             }
             List<Output<T>> found = new ArrayList<>();
             store.read(Log.OUTPUT, after + 1, Long.MAX_VALUE, entry -> {
@@ -118,6 +119,27 @@ public final class Mount {
                 return List.copyOf(found.subList(0, Math.min(limit, found.size())));
             }
         }
+    }
+
+    <T> void readOutputs(OutputLog.Reader<T> reader, long after, Predicate<Output<T>> taker) {
+        AtomicLong reached = new AtomicLong(after > 0 ? after : store.trimmed(Log.OUTPUT));
+        store.read(Log.OUTPUT, reached.get() + 1, Long.MAX_VALUE, entry -> {
+            requireKept(reader, reached.getAndSet(entry.position()));
+            return reader.read(entry, after).stream().allMatch(taker);
+        });
+        requireKept(reader, reached.get());
+    }
+
+    private void requireKept(OutputLog.Reader<?> reader, long after) {
+        long trimmed = store.trimmed(Log.OUTPUT);
+        if (after < trimmed) {
+            throw pastHorizon(reader, trimmed, after);
+        }
+    }
+
+    private static WeirException pastHorizon(OutputLog.Reader<?> reader, long trimmed, long after) {
+        return new WeirException("The outputs of \"" + reader.stream() + "\" through " + trimmed
+                + " have passed the horizon, so none can be read after " + after + ".");
     }
 
     public void flushHistory() {
