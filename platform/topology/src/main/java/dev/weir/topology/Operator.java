@@ -22,7 +22,10 @@ public interface Operator extends AutoCloseable {
     /** A timer that it set is due. */
     default void timer(Step step, String key) throws Exception {}
 
-    /** Runs once, when the node is removed or all of its inputs have ended, as a replayed file does. */
+    /**
+     * Runs when the node is removed or all of its inputs have ended, as a replayed file does. It runs again only if items
+     * have come since.
+     */
     default void finish(Step step) throws Exception {}
 
     /**
@@ -30,6 +33,14 @@ public interface Operator extends AutoCloseable {
      * node can be heavy: then {@link #work} runs on several worker threads at once, and nothing else is called.
      */
     default boolean isStateless() {
+        return false;
+    }
+
+    /**
+     * Whether it holds items back and sends on them later, as a window does. What it feeds then starts a new unit, since a
+     * fault there would put them back, to fail again with every item that follows.
+     */
+    default boolean gathers() {
         return false;
     }
 

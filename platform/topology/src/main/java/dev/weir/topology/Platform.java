@@ -102,7 +102,9 @@ public interface Platform extends AutoCloseable {
 
     void unbind(String from, String to);
 
-    /** Stops a node at once, even with work pending. Its items wait, in order, until it is started or removed. */
+    /**
+     * Stops a node at once, even with work pending. Its items wait, in order, until it is started, replaced or removed.
+     */
     void stop(String node);
 
     void start(String node);

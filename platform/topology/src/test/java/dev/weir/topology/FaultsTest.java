@@ -13,6 +13,7 @@ import dev.weir.topology.NodeInfo.Activity;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,6 +25,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class FaultsTest {
     private final AtomicBoolean broken = new AtomicBoolean(true);
@@ -92,6 +94,38 @@ class FaultsTest {
         bench.publish("s", numbers(41, 50));
 
         assertThat(bench.read("f", "n")).isEqualTo(range(6, 50));
+    }
+
+    @Test
+    void aNodeThatReplacesAStoppedOneTakesOverItsWaitingAndFailedItems() {
+        bench.deploy("{'id':'t','nodes':[{'id':'f','operator':'fragile','inputs':['s']}]}");
+        bench.publish("s", numbers(1, 40));
+        bench.settle();
+
+        bench.deploy("{'id':'t','nodes':[{'id':'f','operator':'distinct','inputs':['s']}]}");
+        bench.publish("s", numbers(41, 50));
+        assertThat(bench.read("f", "n")).isEqualTo(range(6, 50));
+
+        platform.failed("f", 9).forEach(failed -> platform.retry("f", failed.id()));
+        assertThat(bench.read("f", "n")).containsExactlyInAnyOrderElementsOf(range(1, 50));
+    }
+
+    @Test
+    void releasedItemsDoNotOvertakeThoseThatWaitForAConsumer() {
+        bench.deploy("""
+                {'id':'t','nodes':[{'id':'u','operator':'union','inputs':['s']},
+                                   {'id':'far','actuator':'far','inputs':['u']}]}""");
+        bench.publish("s", numbers(1, 20));
+        await().until(() -> platform.node("u").received() == 20);
+        platform.stop("u");
+        bench.publish("s", numbers(21, 40));
+        await().until(() -> platform.node("u").waiting() == 20);
+
+        platform.start("u");
+        broken.set(false);
+        bench.settle();
+
+        assertThat(delivered).isEqualTo(range(1, 40));
     }
 
     @Test
@@ -192,6 +226,44 @@ class FaultsTest {
             assertThat(allowed.platform.failed("hook", 9).get(0).error()).contains("307");
         } finally {
             server.stop(0);
+        }
+    }
+
+    @Test
+    void anOperatorThatCannotBeMadeAfterARestartStopsOnlyItsOwnNode(@TempDir Path directory) {
+        AtomicBoolean loads = new AtomicBoolean(true);
+        Platform.Builder builder = Platform.builder().provide(new OperatorType() {
+            @Override
+            public String name() {
+                return "moody";
+            }
+
+            @Override
+            public String description() {
+                return name();
+            }
+
+            @Override
+            public Operator create(String node, Parameters parameters) {
+                if (!loads.getAndSet(!loads.get())) {
+                    throw parameters.mistake("code", "not today.");
+                }
+                return (step, input, item) -> step.send(item);
+            }
+        });
+        Path store = directory.resolve("store");
+        try (Bench first = new Bench(builder.open(store))) {
+            first.deploy("{'id':'a','nodes':[{'id':'m','operator':'moody','inputs':['s']}]}");
+            first.deploy("{'id':'b','nodes':[{'id':'n','operator':'count','inputs':['s']}]}");
+        }
+        try (Bench second = new Bench(builder.open(store))) {
+            second.publish("s", numbers(1, 3));
+            assertThat(second.read("n", "count")).isEqualTo(range(1, 3));
+            assertThat(second.platform.node("m").activity()).isEqualTo(Activity.STOPPED);
+            assertThat(second.platform.node("m").problem()).contains("not today");
+        }
+        try (Bench third = new Bench(builder.open(store))) {
+            assertThat(third.read("m", "n")).isEqualTo(range(1, 3));
         }
     }
 }

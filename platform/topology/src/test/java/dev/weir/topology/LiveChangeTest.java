@@ -190,11 +190,11 @@ class LiveChangeTest {
             bench.publish("s", numbers(1, 500));
             bench.settle();
 
-            long shed = bench.platform
-                    .engine()
-                    .stats()
-                    .shed()
-                    .get(bench.platform.node("extra").unit());
+            String extra = bench.platform.node("extra").unit();
+            long shed = bench.platform.engine().stats().units().stream()
+                    .filter(unit -> unit.name().equals(extra))
+                    .mapToLong(unit -> unit.shed())
+                    .sum();
             assertThat(shed)
                     .isPositive()
                     .isEqualTo(500 - bench.platform.node("extra").received());

@@ -169,4 +169,44 @@ class OperatorsTest {
         assertThat(seen.subList(1000, 2000)).containsOnly(true);
         assertThat(Collections.frequency(seen.subList(2000, 4000), true)).isBetween(1, 50);
     }
+
+    @Test
+    void aBadItemBehindAWindowDoesNotKeepTheWindowFromClosing() {
+        run("sort", "{'field':'v','size':2}");
+        bench.platform.add(
+                node,
+                object("{'id':'%s-sum','operator':'sum','params':{'field':'v'},'inputs':['%s']}"
+                        .formatted(node, node)));
+        bench.publish(in, "{'v':1}", "{'v':'n/a'}", "{'v':20}", "{'v':10}");
+
+        assertThat(bench.read(node + "-sum", "sum")).containsExactly(10L, 30L);
+        assertThat(bench.platform.failed(node + "-sum", 9)).hasSize(2);
+    }
+
+    @Test
+    void aWindowTooLargeForOneItemComesInPartsAndOneThatNestsTooDeepIsLeftOut() {
+        run("window", "{'size':6}");
+        bench.publish(in, "{'v':" + "[".repeat(63) + "]".repeat(63) + "}");
+        for (int n = 0; n < 6; n++) {
+            bench.publish(in, "{'v':'" + "x".repeat(800_000) + "'}");
+        }
+
+        assertThat(bench.read(node, "part")).isEqualTo(range(1, 6));
+        assertThat(bench.platform.failed(node, 9)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            map       | {'field':'v','times':2}   | v     | [2,null,6]
+            map       | {'rename':{'v':'w'}}      | w     | [1,null,3]
+            threshold | {'field':'v','above':2}   | state | [false,true]
+            predict   | {'field':'v'}             | v     | [1,3]
+            """)
+    void aGapIsNoFaultAndARenamedFieldReplacesAnother(String operator, String params, String field, String result) {
+        run(operator, params);
+        bench.publish(in, "{'v':1,'w':0}", "{'v':null,'w':0}", "{'v':3,'w':0}");
+
+        assertThat(bench.read(node, field)).isEqualTo(Json.parse(result));
+        assertThat(bench.platform.failed(node, 9)).isEmpty();
+    }
 }

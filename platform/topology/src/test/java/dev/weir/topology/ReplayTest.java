@@ -116,6 +116,29 @@ class ReplayTest {
     }
 
     @Test
+    void aTimeFormatIsFollowedToTheLetter() throws IOException {
+        assertThatThrownBy(() -> replay(".csv", "d\n04/03/2021 05:06", "{'time':'d','timeFormat':'dd/MM/yyyy hh:mm'}"))
+                .hasMessageContainingAll("timeFormat", "Write HH");
+        assertThat(replay(".csv", "d\n202103040506\n202104310506", "{'time':'d','timeFormat':'yyyyMMddHHmm'}"))
+                .containsExactly("{\"d\":\"2021-03-04T05:06:00Z\"}");
+        assertThat(bench.platform.failed(node, 9).get(0).error()).contains("line 3");
+    }
+
+    @Test
+    void theLastWindowOfEachFileClosesWhenOneFileReplacesAnother() throws IOException {
+        for (String day : List.of("04", "05")) {
+            Files.writeString(directory.resolve(day + ".csv"), "d\n2021-03-" + day + " 05:06");
+            bench.deploy("""
+                    {'id':'days','nodes':[{'id':'day','replay':'%s.csv','params':{'time':'d'}},
+                       {'id':'through','operator':'union','inputs':['day']},
+                       {'id':'daily','operator':'count','params':{'window':'1d'},'inputs':['through']}]}""".formatted(day));
+            bench.settle();
+        }
+
+        assertThat(bench.read("daily", "start")).containsExactly("2021-03-04T00:00:00Z", "2021-03-05T00:00:00Z");
+    }
+
+    @Test
     void anOpenQuoteStopsTheReplayVisiblyAndAChangedFileIsNotResumed() throws IOException {
         assertThat(replay(".csv", "a,b\n1,2\n3,\"4\n", "{}")).containsExactly("{\"a\":1,\"b\":2}");
         assertThat(bench.platform.node(node).problem()).contains("line 3", "quote");

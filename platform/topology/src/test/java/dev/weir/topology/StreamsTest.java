@@ -4,6 +4,7 @@ import static dev.weir.topology.Bench.field;
 import static dev.weir.topology.Bench.numbers;
 import static dev.weir.topology.Bench.range;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
@@ -135,6 +136,23 @@ class StreamsTest {
         assertThat(platform.failed("c", 9))
                 .singleElement()
                 .matches(failed -> failed.error().contains("as number"));
+    }
+
+    @Test
+    void unitsAreKnownBehindAUnionAndNeverMixed() {
+        String topology = """
+                {'id':'t','streams':{'a':{'v':{'unit':'°F'}},'b':{'v':{'unit':'%s'},'extra':{}}},
+                 'nodes':[{'id':'u','operator':'union','inputs':['a','b']},
+                          {'id':'m','operator':'max','params':{'field':'v'},'inputs':['u'],'expects':%s}]}""";
+        String celsius = "{'v':{'unit':'°C'}}";
+        assertThatThrownBy(() -> bench.deploy(topology.formatted("°C", celsius)))
+                .hasMessageContaining("°F or °C");
+        assertThatThrownBy(() -> bench.deploy(topology.formatted("°C", "{}"))).hasMessageContaining("°F or °C");
+
+        bench.deploy(topology.formatted("°F", celsius));
+        bench.publish("b", "{'v':212}");
+
+        assertThat(bench.read("m", "max")).containsExactly(100L);
     }
 
     @Test

@@ -1,12 +1,14 @@
 package dev.weir.topology.operators;
 
 import dev.weir.topology.Item;
+import dev.weir.topology.Json;
 import dev.weir.topology.Operator;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Schema;
 import dev.weir.topology.State;
 import dev.weir.topology.Step;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** The fold that keeps a window's items, each as a row, to send them as one list or in order. */
 final class Collect implements Windows.Fold {
     static final Map<String, String> SORT_PARAMETERS = sortParameters();
+
+    /** At three bytes each, these still fit in one of the engine's values. */
+    private static final int CHARS_IN_A_PART = 1_000_000;
 
     private final String field;
     private final @Nullable Comparator<Item> order;
@@ -57,6 +62,10 @@ final class Collect implements Windows.Fold {
 
     @Override
     public void add(State state, String pane, long serial, Item item) {
+        if (order == null) {
+            // Refuses now what would nest too deep in the list, and keep the window from ever closing.
+            Json.copyOf(List.of(List.of(item.fields())));
+        }
         state.put(pane + State.sortable(serial), row(item));
     }
 
@@ -67,8 +76,34 @@ final class Collect implements Windows.Fold {
             items.sorted(order).forEachOrdered(step::send);
             return;
         }
-        header.put("items", items.map(Item::fields).toList());
-        step.send(Item.of(time, header));
+        List<List<Object>> parts = parts(items.toList());
+        for (int part = 0; part < parts.size(); part++) {
+            if (parts.size() > 1) {
+                header.put("part", part + 1);
+                header.put("parts", parts.size());
+            }
+            header.put("items", parts.get(part));
+            step.send(Item.of(time, header));
+        }
+    }
+
+    private static List<List<Object>> parts(List<Item> items) {
+        List<List<Object>> parts = new ArrayList<>();
+        long chars = 0;
+        for (Item item : items) {
+            chars += item.json().length();
+            if (parts.isEmpty() || chars > CHARS_IN_A_PART) {
+                parts.add(new ArrayList<>());
+                chars = item.json().length();
+            }
+            parts.get(parts.size() - 1).add(item.fields());
+        }
+        return parts;
+    }
+
+    @Override
+    public boolean summarizes() {
+        return false;
     }
 
     @Override

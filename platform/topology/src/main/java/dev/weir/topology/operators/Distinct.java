@@ -56,7 +56,7 @@ final class Distinct implements Operator {
 
     @Override
     public Schema output(Map<String, Schema> inputs) {
-        return Fields.common(inputs);
+        return Schema.common(inputs.values());
     }
 
     @Override

@@ -12,7 +12,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,16 +26,9 @@ final class Fields {
 
     private Fields() {}
 
-    /** The schema that all inputs have, or none. */
-    static Schema common(Map<String, Schema> inputs) {
-        return Set.copyOf(inputs.values()).size() == 1
-                ? inputs.values().iterator().next()
-                : Schema.ANY;
-    }
-
     /** The inputs' schema with one more field, if it is known at all. */
     static Schema commonWith(Map<String, Schema> inputs, String name, Schema.Field field) {
-        Schema common = common(inputs);
+        Schema common = Schema.common(inputs.values());
         return common.fields().isEmpty() ? common : common.with(name, field);
     }
 
@@ -52,6 +44,11 @@ final class Fields {
                     + String.join(", ", item.fields().keySet()) + ").");
         }
         return item.get(field);
+    }
+
+    /** Whether a field that must be there is null, as an empty cell is. */
+    static boolean isGap(Item item, String field) {
+        return required(item, field) == null;
     }
 
     /** Text that is equal for equal values, 2 and 2.0 among them. */

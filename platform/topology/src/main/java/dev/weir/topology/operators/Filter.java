@@ -81,6 +81,6 @@ final class Filter implements Operator {
 
     @Override
     public Schema output(Map<String, Schema> inputs) {
-        return Fields.common(inputs);
+        return Schema.common(inputs.values());
     }
 }

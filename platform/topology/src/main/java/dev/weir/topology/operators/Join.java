@@ -25,6 +25,7 @@ final class Join implements Operator {
 
     private static final String LEFT = "left";
     private static final String RIGHT = "right";
+    private static final int READ_AT_FIRST = 8;
     private static final int FORGOTTEN_AT_ONCE = 4;
 
     private final List<String> on;
@@ -40,11 +41,11 @@ final class Join implements Operator {
         State state = step.state();
         String other = input.equals(LEFT) ? RIGHT : LEFT;
         String key = "/" + Fields.key(item, on);
-        for (Object row : state.range(other + key, Integer.MAX_VALUE).values()) {
-            Item match = Collect.item(row);
-            if (within == 0 || Math.abs(match.millis() - item.millis()) <= within) {
-                step.send(input.equals(LEFT) ? merged(item, match) : merged(match, item));
-            }
+        if (within > 0) {
+            forget(state, "age/" + other, item.millis() - within);
+        }
+        for (Item match : through(state, other + key, within == 0 ? Long.MAX_VALUE : item.millis() + within)) {
+            step.send(input.equals(LEFT) ? merged(item, match) : merged(match, item));
         }
         if (within == 0) {
             state.put(input + key, Collect.row(item));
@@ -55,7 +56,19 @@ final class Join implements Operator {
         state.put("items", serial);
         state.put(input + key + age, Collect.row(item));
         state.put("age/" + input + age, input + key + age);
-        forget(state, "age/" + other, item.millis() - within);
+    }
+
+    /** The items of a key up to a time. Those of an input that is far ahead are not read. */
+    private static List<Item> through(State state, String prefix, long latest) {
+        for (int limit = READ_AT_FIRST; ; limit *= 2) {
+            List<Item> near = state.range(prefix, limit).values().stream()
+                    .map(Collect::item)
+                    .filter(item -> item.millis() <= latest)
+                    .toList();
+            if (near.size() < limit) {
+                return near;
+            }
+        }
     }
 
     private static void forget(State state, String ages, long before) {

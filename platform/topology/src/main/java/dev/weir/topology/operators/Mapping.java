@@ -41,15 +41,29 @@ final class Mapping implements Operator {
 
     @Override
     public void work(Step step, String input, Item item) {
-        Item computed = field.isEmpty() ? item : item.with(as, Fields.plain(item.number(field) * times + plus));
+        Item computed = field.isEmpty() ? item : item.with(as, compute(item));
         if (renames.isEmpty() && constants.isEmpty()) {
             step.send(computed);
             return;
         }
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        computed.fields().forEach((name, value) -> fields.put(renames.getOrDefault(name, name), value));
+        Map<String, @Nullable Object> fields = renamed(computed.fields());
         fields.putAll(constants);
         step.send(Item.of(item.time(), fields));
+    }
+
+    private @Nullable Object compute(Item item) {
+        return Fields.isGap(item, field) ? null : Fields.plain(item.number(field) * times + plus);
+    }
+
+    /** A renamed field replaces one that had its new name. */
+    private <V extends @Nullable Object> Map<String, V> renamed(Map<String, V> fields) {
+        Map<String, V> renamed = new LinkedHashMap<>();
+        fields.forEach((name, value) -> {
+            if (renames.containsKey(name) || !renamed.containsKey(name)) {
+                renamed.put(renames.getOrDefault(name, name), value);
+            }
+        });
+        return renamed;
     }
 
     @Override
@@ -64,9 +78,9 @@ final class Mapping implements Operator {
 
     @Override
     public Schema output(Map<String, Schema> inputs) {
-        Schema computed = field.isEmpty() ? Fields.common(inputs) : Fields.commonWith(inputs, as, Fields.NUMBER);
-        Map<String, Schema.Field> fields = new LinkedHashMap<>();
-        computed.fields().forEach((name, known) -> fields.put(renames.getOrDefault(name, name), known));
+        Schema computed =
+                field.isEmpty() ? Schema.common(inputs.values()) : Fields.commonWith(inputs, as, Fields.NUMBER);
+        Map<String, Schema.Field> fields = renamed(computed.fields());
         if (!fields.isEmpty()) {
             constants.keySet().forEach(name -> fields.put(name, Fields.ANY));
         }

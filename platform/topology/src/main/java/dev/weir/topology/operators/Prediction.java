@@ -37,6 +37,9 @@ final class Prediction implements Operator {
 
     @Override
     public void work(Step step, String input, Item item) {
+        if (Fields.isGap(item, field)) {
+            return;
+        }
         double value = item.number(field);
         String key = Fields.key(item, by);
         List<Number> points = new ArrayList<>();
@@ -81,7 +84,7 @@ final class Prediction implements Operator {
 
     @Override
     public Schema output(Map<String, Schema> inputs) {
-        Schema.Field taken = Fields.common(inputs).fields().getOrDefault(field, Fields.NUMBER);
+        Schema.Field taken = Schema.common(inputs.values()).fields().getOrDefault(field, Fields.NUMBER);
         return Fields.commonWith(
                 inputs, PREDICTED, new Schema.Field(Schema.Kind.NUMBER, taken.concept(), taken.unit()));
     }

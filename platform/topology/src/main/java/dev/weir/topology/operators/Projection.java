@@ -45,7 +45,8 @@ final class Projection implements Operator {
     @Override
     public Schema output(Map<String, Schema> inputs) {
         Map<String, Schema.Field> fields = new LinkedHashMap<>();
-        kept.forEach(name -> fields.put(name, Fields.common(inputs).fields().getOrDefault(name, Fields.ANY)));
+        kept.forEach(
+                name -> fields.put(name, Schema.common(inputs.values()).fields().getOrDefault(name, Fields.ANY)));
         return new Schema(fields);
     }
 }

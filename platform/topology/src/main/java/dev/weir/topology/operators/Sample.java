@@ -56,6 +56,6 @@ final class Sample implements Operator {
 
     @Override
     public Schema output(Map<String, Schema> inputs) {
-        return Fields.common(inputs);
+        return Schema.common(inputs.values());
     }
 }

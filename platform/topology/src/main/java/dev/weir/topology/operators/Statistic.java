@@ -98,7 +98,7 @@ final class Statistic implements Operator, Windows.Fold {
     }
 
     private boolean lacksValue(Item item) {
-        return kind != Kind.COUNT && Fields.required(item, field) == null;
+        return kind != Kind.COUNT && Fields.isGap(item, field);
     }
 
     private Object result(long count, double value) {
@@ -134,6 +134,11 @@ final class Statistic implements Operator, Windows.Fold {
         step.send(Item.of(time, header));
     }
 
+    @Override
+    public boolean summarizes() {
+        return true;
+    }
+
     private static long count(List<?> pane) {
         return (Long) pane.get(0);
     }
@@ -154,7 +159,7 @@ final class Statistic implements Operator, Windows.Fold {
 
     @Override
     public Schema output(Map<String, Schema> inputs) {
-        return Fields.present(by).with(as, resultField(Fields.common(inputs)));
+        return Fields.present(by).with(as, resultField(Schema.common(inputs.values())));
     }
 
     @Override

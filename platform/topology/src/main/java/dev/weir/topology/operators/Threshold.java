@@ -45,6 +45,9 @@ final class Threshold implements Operator {
 
     @Override
     public void work(Step step, String input, Item item) {
+        if (Fields.isGap(item, field)) {
+            return;
+        }
         double past = sign * (item.number(field) - bound);
         if (isStateless()) {
             step.send(item.with(as, past > 0));

@@ -31,31 +31,33 @@ public final class Times {
             .toList();
 
     /** In UTC, and in the spellings that need no pattern. */
-    static final Times USUAL = new Times(SPELLINGS, ZoneOffset.UTC);
+    static final Times USUAL = new Times(SPELLINGS, ZoneOffset.UTC, false);
 
     /** A number below this is seconds since 1970, and any other is milliseconds. */
     private static final double FIRST_MILLIS = 1e11;
 
-    private static final double LAST_MILLIS = 2.5e14;
+    /** In 2286. A greater number is more likely a date and time without its dashes. */
+    private static final double LAST_MILLIS = 1e13;
+
     private static final int MAX_SHOWN = 40;
 
     private final List<DateTimeFormatter> spellings;
     private final ZoneId zone;
+    private final boolean hasFormat;
 
-    private Times(List<DateTimeFormatter> spellings, ZoneId zone) {
+    private Times(List<DateTimeFormatter> spellings, ZoneId zone, boolean hasFormat) {
         this.spellings = spellings;
         this.zone = zone;
+        this.hasFormat = hasFormat;
     }
 
     /** By the parameters {@code timeFormat} and {@code zone}. */
     public static Times of(Parameters given) {
         try {
             ZoneId zone = ZoneId.of(given.text("zone", "UTC"));
-            return new Times(
-                    given.has("timeFormat")
-                            ? List.of(DateTimeFormatter.ofPattern(given.text("timeFormat"), Locale.ENGLISH))
-                            : SPELLINGS,
-                    zone);
+            return given.has("timeFormat")
+                    ? new Times(List.of(format(given.text("timeFormat"))), zone, true)
+                    : new Times(SPELLINGS, zone, false);
         } catch (DateTimeException e) {
             throw given.mistake("zone", "expected a zone such as \"Europe/Brussels\".");
         } catch (IllegalArgumentException e) {
@@ -63,9 +65,31 @@ public final class Times {
         }
     }
 
+    /** Strict, so that the 31st of April is not taken for the 30th. */
+    private static DateTimeFormatter format(String pattern) {
+        DateTimeFormatter format = new DateTimeFormatterBuilder()
+                .parseCaseInsensitive()
+                .appendPattern(pattern)
+                .parseDefaulting(ChronoField.ERA, 1)
+                .toFormatter(Locale.ENGLISH)
+                .withResolverStyle(ResolverStyle.STRICT);
+        String letters = pattern.replaceAll("'[^']*'", "");
+        if (letters.matches(".*[hK].*") && !letters.matches(".*[aB].*")) {
+            throw new IllegalArgumentException("h is the hour from 1 to 12. Write HH, or add a for AM and PM");
+        }
+        if (letters.contains("m") && !letters.matches(".*[HhKk].*")) {
+            throw new IllegalArgumentException("m is the minute. Write MM for the month");
+        }
+        return format;
+    }
+
+    public boolean hasFormat() {
+        return hasFormat;
+    }
+
     /** Throws {@link IllegalArgumentException} if it is no time. */
     public Instant read(@Nullable Object value) {
-        if (value instanceof Number number && Math.abs(number.doubleValue()) < LAST_MILLIS) {
+        if (!hasFormat && value instanceof Number number && Math.abs(number.doubleValue()) < LAST_MILLIS) {
             double since = number.doubleValue();
             return Instant.ofEpochMilli(Math.round(Math.abs(since) < FIRST_MILLIS ? since * 1000 : since));
         }

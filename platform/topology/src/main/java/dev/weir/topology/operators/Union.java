@@ -20,6 +20,6 @@ final class Union implements Operator {
 
     @Override
     public Schema output(Map<String, Schema> inputs) {
-        return Fields.common(inputs);
+        return Schema.common(inputs.values());
     }
 }

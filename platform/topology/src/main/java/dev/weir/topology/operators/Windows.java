@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * Cuts each key's items into panes, one for each slide, and closes a window over the last few panes whenever the key's
  * clock passes the end of one. That clock is its count of items, or its latest time less the grace. A key whose items
  * carry the present time also moves on with the wall clock, once it has been quiet for a second.
+ *
+ * <p>A pane's number is in its key in hexadecimal, so a window is a few blocks of 1, 16, 256 or 4,096 panes, each a prefix.
+ * A fold that summarizes also keeps a row for each block, and then a window costs little more for being long.
  */
 final class Windows implements Operator {
     static final Map<String, String> PARAMETERS = Map.of(
@@ -37,6 +40,9 @@ final class Windows implements Operator {
 
         /** The header holds the key's fields and, for a time window, its start and end. */
         void close(Step step, Instant time, Map<String, @Nullable Object> header, List<Object> rows);
+
+        /** Whether what it keeps of many items is one small row. */
+        boolean summarizes();
 
         Schema expects();
 
@@ -63,6 +69,8 @@ final class Windows implements Operator {
 
     private static final String CLOCK = "clock/";
     private static final String PANE = "pane/";
+    private static final String BLOCK = "block/";
+    private static final int BITS_IN_A_DIGIT = 4;
     private static final String LATE = "late";
     private static final int PANE_DIGITS = State.sortable(0).length();
     private static final int MAX_PANES = 10_000;
@@ -74,6 +82,7 @@ final class Windows implements Operator {
     private final boolean byTime;
     private final long slide;
     private final long panes;
+    private final int summedLevels;
     private final long grace;
     private final List<String> by;
     private final String timeField;
@@ -92,6 +101,7 @@ final class Windows implements Operator {
         if (length % slide != 0 || panes > MAX_PANES) {
             throw given.mistake("slide", "a window must be from 1 to 10,000 whole slides long.");
         }
+        summedLevels = fold.summarizes() ? levelWithin(panes) : 0;
         grace = given.duration("grace", Duration.ZERO).toMillis();
         by = given.texts("by");
         timeField = given.text("time", "");
@@ -112,6 +122,9 @@ final class Windows implements Operator {
             return;
         }
         fold.add(state, PANE + key + State.sortable(pane), before.items(), item);
+        for (int level = 1; level <= summedLevels; level++) {
+            fold.add(state, block(key, pane, level), before.items(), item);
+        }
         long reached = Math.floorDiv(byTime ? time - grace : before.items() + 1, slide);
         Clock after = new Clock(before.closed(), before.items() + 1, before.checked(), time);
         advance(step, key, after, reached).write(state, key);
@@ -179,16 +192,8 @@ final class Windows implements Operator {
         if (!sends) {
             return;
         }
-        List<Object> rows = new ArrayList<>();
-        step.state().range(PANE + key, Integer.MAX_VALUE).forEach((row, value) -> {
-            long pane = paneOf(key, row);
-            if (pane < end) {
-                rows.add(Objects.requireNonNull(value));
-            }
-            if (pane <= end - panes) {
-                step.state().remove(row);
-            }
-        });
+        List<Object> rows = rows(step.state(), key, end - panes, end);
+        drop(step.state(), key, end - panes);
         Map<String, @Nullable Object> header = Fields.ofKey(key, by);
         Instant time = Instant.ofEpochMilli(byTime ? (end - panes) * slide : clock.latest());
         if (byTime) {
@@ -198,9 +203,48 @@ final class Windows implements Operator {
         fold.close(step, time, header, rows);
     }
 
+    private List<Object> rows(State state, String key, long first, long end) {
+        List<Object> rows = new ArrayList<>();
+        for (long pane = first; pane < end; ) {
+            int level = Math.min(levelWithin(end - pane), Long.numberOfTrailingZeros(pane) / BITS_IN_A_DIGIT);
+            String prefix = level > 0 && fold.summarizes() ? block(key, pane, level) : PANE + key + digits(pane, level);
+            state.range(prefix, Integer.MAX_VALUE).values().forEach(row -> rows.add(Objects.requireNonNull(row)));
+            pane += 1L << (level * BITS_IN_A_DIGIT);
+        }
+        return rows;
+    }
+
+    /** No later window holds this pane, and so none holds the whole of a block around it. */
+    private void drop(State state, String key, long pane) {
+        state.range(PANE + key + State.sortable(pane), Integer.MAX_VALUE)
+                .keySet()
+                .forEach(state::remove);
+        for (int level = 1; level <= summedLevels; level++) {
+            state.remove(block(key, pane, level));
+        }
+    }
+
+    /** The level of the largest block that has at most so many panes. */
+    private static int levelWithin(long panes) {
+        return (Long.SIZE - 1 - Long.numberOfLeadingZeros(panes)) / BITS_IN_A_DIGIT;
+    }
+
+    private static String block(String key, long pane, int level) {
+        return BLOCK + key + digits(pane, level) + "/";
+    }
+
+    private static String digits(long pane, int level) {
+        return State.sortable(pane).substring(0, PANE_DIGITS - level);
+    }
+
     private static long paneOf(String key, String row) {
         int from = PANE.length() + key.length();
         return Long.parseUnsignedLong(row, from, from + PANE_DIGITS, 16) ^ Long.MIN_VALUE;
+    }
+
+    @Override
+    public boolean gathers() {
+        return true;
     }
 
     @Override
@@ -216,6 +260,7 @@ final class Windows implements Operator {
         Schema header = Fields.present(by);
         Schema.Field text = Schema.Field.of(Schema.Kind.STRING);
         return fold.output(
-                Fields.common(inputs), byTime ? header.with("start", text).with("end", text) : header);
+                Schema.common(inputs.values()),
+                byTime ? header.with("start", text).with("end", text) : header);
     }
 }

@@ -22,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -110,6 +109,20 @@ final class Catalog {
         };
     }
 
+    /** The same for a node that was deployed before the platform opened. */
+    Code recreate(NodeSpec node) {
+        try {
+            return create(node);
+        } catch (RuntimeException e) {
+            if (node.form() != Form.OPERATOR || !operators.containsKey(node.what())) {
+                throw e;
+            }
+            return Code.of(new Unloadable(
+                    "It could not be loaded, and waits to be replaced or for a restart. " + Fault.words(e),
+                    node.heavy()));
+        }
+    }
+
     static Duration period(NodeSpec sensor) {
         return sensor.json().duration("every", Duration.ofSeconds(1));
     }
@@ -143,12 +156,6 @@ final class Catalog {
         return type;
     }
 
-    private static Schema only(Map<String, Schema> inputs) {
-        return Set.copyOf(inputs.values()).size() == 1
-                ? inputs.values().iterator().next()
-                : Schema.ANY;
-    }
-
     private record Passing(Schema needs, boolean isStateless) implements Operator {
         @Override
         public void work(Step step, String input, Item item) {
@@ -162,7 +169,7 @@ final class Catalog {
 
         @Override
         public Schema output(Map<String, Schema> inputs) {
-            return only(inputs);
+            return Schema.common(inputs.values());
         }
     }
 
@@ -175,7 +182,7 @@ final class Catalog {
 
         @Override
         public Schema output(Map<String, Schema> inputs) {
-            return only(inputs);
+            return Schema.common(inputs.values());
         }
     }
 

@@ -79,6 +79,7 @@ final class Circuit implements Feed.Mouth {
         for (Station station : stations.values()) {
             station.node.state.declare(composition);
             station.node.notes.declare(composition);
+            station.node.backlog.declare(composition);
             composition.program(station.node.program, new NodeProgram(station)::declare);
         }
         for (UnitPlan.Unit unit : units.all()) {

@@ -3,6 +3,7 @@ package dev.weir.topology.runtime;
 import dev.weir.topology.Item;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Schema;
+import dev.weir.topology.TopologyException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,9 +76,22 @@ final class Contracts {
                                 .orElseThrow(() -> link.mistake(expectation + " in " + wanted.unit() + but
                                         + given.unit() + ", which cannot be converted to it."))));
                 arriving = arriving.with(name, new Schema.Field(Schema.Kind.NUMBER, given.concept(), wanted.unit()));
+            } else if (given.unit().isEmpty()) {
+                arriving = arriving.with(name, new Schema.Field(given.type(), given.concept(), wanted.unit()));
             }
         }
         return new Fit(arriving, conversions);
+    }
+
+    /** Refuses a node that would compute with numbers in several units. */
+    static void requireOneUnit(NodeSpec node, Schema arriving, Schema computedWith) {
+        computedWith.fields().forEach((name, wanted) -> {
+            Schema.Field given = arriving.fields().get(name);
+            if (wanted.type() == Schema.Kind.NUMBER && given != null && given.hasMixedUnits()) {
+                throw new TopologyException(node.json().path() + ": \"" + node.id() + "\" would get the field \"" + name
+                        + "\" in " + given.unit() + ". Name one unit in the \"expects\" of the node where they meet.");
+            }
+        });
     }
 
     /** Refuses an item whose fields have other types than were declared. Any may be null or missing. */

@@ -28,46 +28,47 @@ record Control(Circuit circuit) {
 
     private boolean run(Tx tx, Station station, Ports.Command command) {
         Node node = station.node;
-        Notes notes = node.notes(tx);
+        Backlog backlog = node.backlog(tx);
         switch (command.verb()) {
             case STOP -> node.stop(tx, command.text());
             case START -> node.stop(tx, null);
             case RELEASE -> {
-                Hop oldest = station.isHalted() ? null : notes.takeWaiting();
+                Hop oldest = station.isHalted() ? null : backlog.takeWaiting();
                 if (oldest == null) {
                     return false;
                 }
-                node.waiting = notes.waiting();
-                tx.trigger(node.program, oldest);
+                node.waiting = backlog.waiting();
+                tx.trigger(node.program, station.readdressed(oldest));
             }
             case REOPEN -> {
-                node.waiting = notes.waiting();
+                node.waiting = backlog.waiting();
                 node.queued = node.waiting > 0;
             }
             case RETRY, DISCARD -> {
-                Notes.Failure failure = notes.takeFailure(command.id());
+                Backlog.Failure failure = backlog.takeFailure(command.id());
                 if (failure == null) {
                     return false;
                 }
                 if (command.verb() == Ports.Verb.RETRY) {
-                    tx.trigger(entrance(failure), failure.hop());
+                    retry(tx, failure);
                 }
             }
             case LOAD -> Json.parseObject(command.text()).forEach(node.state.in(tx)::put);
-            case SETTLE -> settle(new NodeStep(station, tx), notes, command.text());
+            case SETTLE -> settle(new NodeStep(station, tx), node.notes(tx), command.text());
         }
         return true;
     }
 
-    private Program<Hop> entrance(Notes.Failure failure) {
+    private void retry(Tx tx, Backlog.Failure failure) {
         if (failure.entry().isEmpty()) {
-            return circuit.ports.entry;
+            tx.trigger(circuit.ports.entry, failure.hop());
+            return;
         }
         Station station = circuit.stations.get(failure.entry());
         if (station == null) {
             throw new Refusal("The item came in through \"" + failure.entry() + "\", which has been removed.");
         }
-        return station.node.program;
+        tx.trigger(station.node.program, station.readdressed(failure.hop()));
     }
 
     private static void settle(NodeStep step, Notes notes, String timers) {

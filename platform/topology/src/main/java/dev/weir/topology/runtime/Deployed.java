@@ -1,6 +1,7 @@
 package dev.weir.topology.runtime;
 
 import dev.weir.topology.Migration;
+import dev.weir.topology.NodeInfo;
 import dev.weir.topology.Parameters;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -58,7 +59,7 @@ record Deployed(
         for (NodeSpec node : next.nodes()) {
             NodeSpec old = before.get(node.id());
             String known = old != null && old.isSameNode(node) ? serials.get(node.id()) : null;
-            nextSerials.put(node.id(), known == null ? newSerial() : known);
+            nextSerials.put(node.id(), known == null ? serialAfter(old, node) : known);
             if (known != null) {
                 staying.add(node.id());
             }
@@ -66,6 +67,18 @@ record Deployed(
         nextMoves.keySet().retainAll(staying);
         nextGuests.keySet().retainAll(staying);
         return new Deployed(next, serial, nextSerials, starts, nextMoves, nextGuests);
+    }
+
+    private String serialAfter(@Nullable NodeSpec old, NodeSpec node) {
+        NodeInfo.Kind kind = node.form().kind;
+        return old == null || old.form().kind != kind || kind == NodeInfo.Kind.PRODUCER
+                ? newSerial()
+                : lineage(Objects.requireNonNull(serials.get(node.id()))) + "-" + newSerial();
+    }
+
+    /** The part of a node's serial that it shares with the nodes that it has replaced, and whose backlog it has. */
+    static String lineage(String serial) {
+        return serial.split("-", 2)[0];
     }
 
     Deployed moving(String node, @Nullable Move move) {

@@ -35,7 +35,7 @@ final class Fault extends RuntimeException {
     /** Keeps an item that entered the failed unit at this node, and stops the node that fails too often. */
     void setAside(Tx tx, String entry, Hop hop) {
         String error = String.valueOf(getMessage());
-        long kept = node.notes(tx).addFailure(entry, hop, error, tx.now());
+        long kept = node.backlog(tx).addFailure(entry, hop, error, tx.now());
         node.problem = error;
         node.faultScore += badItem ? 0 : WEIGHT;
         if (node.faultScore >= SCORE_THAT_STOPS) {

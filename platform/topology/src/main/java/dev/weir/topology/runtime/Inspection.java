@@ -64,15 +64,15 @@ record Inspection(Site site, Tail tail, Pumps pumps) {
                 station.schema,
                 station.unit.name,
                 activity(station, notes),
-                Objects.requireNonNullElse(node.stopped, node.problem),
+                Objects.requireNonNullElse(node.stoppedBecause(), node.problem),
                 node.received,
                 node.sent,
-                notes.waiting(),
-                notes.failed());
+                node.backlog(view).waiting(),
+                node.backlog(view).failed());
     }
 
     private static NodeInfo.Activity activity(Station station, Notes notes) {
-        if (station.node.stopped != null) {
+        if (station.node.stoppedBecause() != null) {
             return NodeInfo.Activity.STOPPED;
         }
         if (station.move != null) {
@@ -152,7 +152,7 @@ record Inspection(Site site, Tail tail, Pumps pumps) {
     }
 
     List<FailedItem> failed(String id, int limit) {
-        return read((plan, view) -> plan.station(id).node.notes(view).failures(Math.max(0, limit))).stream()
+        return read((plan, view) -> plan.station(id).node.backlog(view).failures(Math.max(0, limit))).stream()
                 .map(failure -> new FailedItem(failure.id(), id, failure.hop().item(), failure.error(), failure.time()))
                 .toList();
     }

@@ -67,7 +67,9 @@ abstract class ItemFile implements AutoCloseable {
             if (item.get(timeField) == null) {
                 throw new IllegalArgumentException("it has no \"" + timeField + "\".");
             }
-            if (item.get(timeField) instanceof Number number && number.doubleValue() < LEAST_SECONDS) {
+            if (!times.hasFormat()
+                    && item.get(timeField) instanceof Number number
+                    && number.doubleValue() < LEAST_SECONDS) {
                 throw new IllegalArgumentException("the time " + number
                         + " could be a spreadsheet's day number. Save it as a date, such as 2015-02-04 17:51:00.");
             }

@@ -15,6 +15,10 @@ final class Node {
     final Program<Hop> program;
     final Rows state;
     final Rows notes;
+    final Rows backlog;
+
+    /** Why its code could not be made when the platform opened, or null. */
+    final @Nullable String unloadable;
 
     /** Copies of its notes, so that a hop reads no row. */
     volatile boolean started;
@@ -36,9 +40,14 @@ final class Node {
     long sent;
     int faultScore;
 
-    Node(String id, String serial, Code code) {
+    /** If not, its notes need not be read to know that it has not. */
+    boolean mayHaveFinished;
+
+    Node(String id, String serial, Code code, Rows backlog) {
         this.id = id;
         this.code = code;
+        this.backlog = backlog;
+        unloadable = code.operator() instanceof Unloadable broken ? broken.reason() : null;
         String name = id + "#" + serial;
         program = Program.of(name, Hop.TYPE);
         state = new Rows(name + "/state");
@@ -49,11 +58,22 @@ final class Node {
         return new Notes(notes.in(view));
     }
 
+    Backlog backlog(View view) {
+        return new Backlog(backlog.in(view));
+    }
+
+    /** Why it is stopped, or null if it is not. */
+    @Nullable
+    String stoppedBecause() {
+        return unloadable != null ? unloadable : stopped;
+    }
+
     void load(View view) {
         Notes stored = notes(view);
         started = stored.has(Notes.STARTED);
         stopped = stored.stopped();
-        waiting = stored.waiting();
+        mayHaveFinished = stored.has(Notes.FINISHED);
+        waiting = backlog(view).waiting();
         queued = waiting > 0;
     }
 

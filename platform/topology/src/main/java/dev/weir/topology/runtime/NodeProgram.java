@@ -115,10 +115,13 @@ final class NodeProgram {
         } else {
             operator.work(step, hop.port(), hop.item());
         }
-        succeeded();
+        succeeded(step.tx());
     }
 
-    private void succeeded() {
+    private void succeeded(Tx tx) {
+        if (node.mayHaveFinished) {
+            node.notes(tx).remove(Notes.FINISHED);
+        }
         node.received++;
         if (node.faultScore > 0) {
             node.faultScore--;
@@ -128,7 +131,7 @@ final class NodeProgram {
     private void conclude(NodeStep step, Hop hop, NodeCall.Result called) throws Exception {
         if (called instanceof NodeCall.Done done) {
             done.sent().forEach(each -> step.send(each.port(), each.item()));
-            succeeded();
+            succeeded(step.tx());
         } else if (called instanceof NodeCall.Failed failed) {
             new Fault(station, failed.cause()).setAside(step.tx(), node.id, hop);
         } else if (called instanceof NodeCall.Postponed postponed) {
@@ -142,7 +145,7 @@ final class NodeProgram {
     }
 
     private void keep(Tx tx, Hop hop) {
-        node.waiting = node.notes(tx).addWaiting(hop);
+        node.waiting = node.backlog(tx).addWaiting(hop);
         node.queued = true;
         if (!station.isHalted()) {
             station.circuit.ports.whenQueued.run();
@@ -170,7 +173,7 @@ final class NodeProgram {
     }
 
     private void endInput(NodeStep step) throws Exception {
-        if (node.notes(step.tx()).add(Notes.ENDED_INPUTS, 1) >= station.finiteInputs()) {
+        if (station.inputsHaveEnded(step.tx(), node.notes(step.tx()).add(Notes.ENDED_INPUTS, 1))) {
             finish(step);
             if (!station.isAway()) {
                 step.end();
@@ -179,6 +182,7 @@ final class NodeProgram {
     }
 
     private void finish(NodeStep step) throws Exception {
+        node.mayHaveFinished = true;
         if (node.notes(step.tx()).add(Notes.FINISHED, 1) > 1) {
             return;
         }

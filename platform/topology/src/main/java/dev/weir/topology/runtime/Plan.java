@@ -74,6 +74,10 @@ final class Plan {
             composition.changes(changes -> changes.dropTable(gone.node.state.name())
                     .dropTable(gone.node.notes.name())
                     .dropProgram(gone.node.program.name()));
+            Station heir = stations.get(gone.node.id);
+            if (heir == null || heir.node.backlog != gone.node.backlog) {
+                composition.changes(changes -> changes.dropTable(gone.node.backlog.name()));
+            }
         }
         try {
             return composition.build();

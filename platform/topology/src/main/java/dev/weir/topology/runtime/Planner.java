@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 
 /** Makes the next plan from what is to be deployed. It touches nothing that runs, so a refusal leaves no trace. */
 final class Planner {
@@ -17,14 +18,16 @@ final class Planner {
     private final Plan before;
     private final Plan plan = new Plan();
     private final List<Node> made = new ArrayList<>();
+    private final Function<NodeSpec, Code> coder;
 
-    private Planner(Site site, Plan before) {
+    private Planner(Site site, Plan before, Function<NodeSpec, Code> coder) {
+        this.coder = coder;
         this.site = site;
         this.before = before;
     }
 
-    static Plan plan(Site site, Plan before, List<Deployed> topologies) {
-        Planner planner = new Planner(site, before);
+    static Plan plan(Site site, Plan before, List<Deployed> topologies, Function<NodeSpec, Code> coder) {
+        Planner planner = new Planner(site, before, coder);
         try {
             planner.wire(topologies);
             return planner.plan;
@@ -62,8 +65,11 @@ final class Planner {
         for (Link link : station.links) {
             Schema arriving =
                     link.binding().feedback() ? Schema.ANY : fit(station, link).schema();
-            inputs.merge(link.binding().input(), arriving, (one, other) -> one.equals(other) ? one : Schema.ANY);
+            inputs.merge(link.binding().input(), arriving, (one, other) -> Schema.common(List.of(one, other)));
         }
+        Schema mixed = Schema.common(inputs.values());
+        inputs.forEach((input, own) ->
+                Contracts.requireOneUnit(spec, operator.inputs().isEmpty() ? mixed : own, operator.expects(input)));
         station.schema = Contracts.overlay(operator.output(inputs), spec.schema());
         plan.schemas.put(node.id, station.schema);
         plan.stations.put(node.id, station);
@@ -76,7 +82,10 @@ final class Planner {
         if (old != null && serial.equals(old.circuit.deployed.serials().get(spec.id()))) {
             return old.node;
         }
-        Node node = new Node(spec.id(), serial, site.catalog.create(spec));
+        Rows backlog = new Rows(spec.id() + "#" + Deployed.lineage(serial) + "/backlog");
+        Node replaced = old != null && old.node.backlog.name().equals(backlog.name()) ? old.node : null;
+        Node node = new Node(spec.id(), serial, coder.apply(spec), replaced == null ? backlog : replaced.backlog);
+        node.queued = replaced != null && replaced.queued;
         made.add(node);
         return node;
     }

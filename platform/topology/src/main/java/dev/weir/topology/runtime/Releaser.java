@@ -1,14 +1,19 @@
 package dev.weir.topology.runtime;
 
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Hands waiting items back to the nodes of a topology that can take them again, oldest first. */
 final class Releaser extends Pump {
     private static final int AT_ONCE = 500;
+    private static final Duration LOOK_AGAIN = Duration.ofMillis(20);
 
     private final Site site;
     private final String topology;
     private final Feed feed;
+    private final AtomicBoolean looksAgain = new AtomicBoolean();
 
     Releaser(Site site, String topology, Feed feed) {
         super(site.threads);
@@ -23,15 +28,26 @@ final class Releaser extends Pump {
         if (circuit == null) {
             return false;
         }
-        boolean moved = false;
-        for (Station station : circuit.stations.values()) {
-            if (station.node.queued && !station.isHalted()) {
-                release(circuit.ports, station.node);
-                moved = true;
-            }
+        List<Station> ready = circuit.stations.values().stream()
+                .filter(station -> station.node.queued && !station.isHalted())
+                .toList();
+        List<Station> due =
+                ready.stream().filter(station -> !mightOvertake(station)).toList();
+        due.forEach(station -> release(circuit.ports, station.node));
+        if (due.size() < ready.size() && !looksAgain.getAndSet(true)) {
+            threads.later(LOOK_AGAIN, () -> {
+                looksAgain.set(false);
+                kick();
+            });
         }
         feed.kickAll();
-        return moved;
+        return !due.isEmpty();
+    }
+
+    /** A released item is in no stream's order, so those that passed the node before it must have come to their end. */
+    private boolean mightOvertake(Station station) {
+        return feed.processed() < feed.submitted()
+                && !station.routes.values().stream().allMatch(Route::leadsNowhere);
     }
 
     private void release(Ports ports, Node node) {

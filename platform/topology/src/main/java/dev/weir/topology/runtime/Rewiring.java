@@ -65,7 +65,7 @@ final class Rewiring {
         if (!next.spec().nodes().isEmpty()) {
             all.add(next);
         }
-        Plan plan = Planner.plan(site, before, all);
+        Plan plan = Planner.plan(site, before, all, site.catalog::create);
         try {
             plan.notIn(before).forEach(station -> rehearse(plan, station));
             swap(running, plan, plan.compose(site, before));
@@ -162,7 +162,7 @@ final class Rewiring {
                 .toList();
         Threads.await(Pumps.STALL, () -> inits.stream().allMatch(CompletableFuture::isDone));
         engine.read(view -> {
-            fresh.forEach(node -> node.started = node.notes(view).has(Notes.STARTED));
+            fresh.forEach(node -> node.load(view));
             return true;
         });
         pumps.follow(before, plan);

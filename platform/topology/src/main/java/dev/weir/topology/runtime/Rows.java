@@ -59,6 +59,13 @@ final class Rows {
         return new Seen(view);
     }
 
+    /** Adds to a counter, and returns the sum. */
+    static long add(State rows, String counter, long amount) {
+        long sum = rows.count(counter) + amount;
+        rows.put(counter, sum);
+        return sum;
+    }
+
     private final class Seen implements State {
         private final View view;
 

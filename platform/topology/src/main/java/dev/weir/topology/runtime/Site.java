@@ -43,7 +43,7 @@ final class Site {
     /** The composition of what the store says is deployed. */
     Composition restore(Map<String, String> properties) {
         Plan empty = new Plan();
-        plan = Planner.plan(this, empty, Plan.stored(properties));
+        plan = Planner.plan(this, empty, Plan.stored(properties), catalog::recreate);
         coming = plan;
         return plan.compose(this, empty);
     }

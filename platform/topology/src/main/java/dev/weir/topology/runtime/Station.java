@@ -1,5 +1,6 @@
 package dev.weir.topology.runtime;
 
+import dev.weir.View;
 import dev.weir.topology.Schema;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +33,7 @@ final class Station {
         this.spec = spec;
         this.circuit = circuit;
         this.links = links;
-        unit = circuit.units.place(spec, links);
+        unit = circuit.units.place(spec, links, node.code.operator().gathers());
         move = circuit.deployed.moves().get(node.id);
         guest = circuit.deployed.guests().get(node.id);
         inputs = guest != null
@@ -51,11 +52,19 @@ final class Station {
 
     /** Whether its items wait. */
     boolean isHalted() {
-        return node.stopped != null || node.leaving || (move != null && !isAway());
+        return node.stoppedBecause() != null || node.leaving || (move != null && !isAway());
     }
 
     boolean mustWait(Hop hop) {
         return isHalted() || (node.queued && hop.slot() == 0);
+    }
+
+    /** An item that was kept for a node which this one has replaced may name an input that it does not have. */
+    Hop readdressed(Hop hop) {
+        List<String> fixed = node.code.operator().inputs();
+        return hop.kind() == Hop.Kind.ITEM && fixed.size() == 1
+                ? new Hop(hop.kind(), fixed.get(0), hop.item(), hop.slot(), hop.key())
+                : hop;
     }
 
     /** Whether it stays on although nobody listens. */
@@ -72,8 +81,17 @@ final class Station {
                 || (spec.form() == Form.STORAGE ? node.code.file() != null : route.leadsNowhere());
     }
 
-    /** How many of its inputs must end before it does. */
-    long finiteInputs() {
-        return links.stream().filter(link -> !link.binding().feedback()).count();
+    /**
+     * Whether all of its inputs have ended, given how many ends it has heard of. One may have come from a node that has
+     * been replaced since, or has gone on.
+     */
+    boolean inputsHaveEnded(View view, long ends) {
+        List<Link> finite =
+                links.stream().filter(link -> !link.binding().feedback()).toList();
+        return ends >= finite.size()
+                && finite.stream()
+                        .map(link -> circuit.stations.get(Names.owner(link.from())))
+                        .allMatch(feeder ->
+                                feeder != null && feeder.node.notes(view).has(Notes.FINISHED));
     }
 }

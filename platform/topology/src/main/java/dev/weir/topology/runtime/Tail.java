@@ -14,12 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The reading side of streams. One subscriber follows the log for everybody, and tells of each stream that grows. */
 final class Tail {
-    private static final int PAGE = 4096;
-
     private final Engine engine;
     private final StreamLog log;
     private final RecentChunks recent = new RecentChunks();
@@ -123,28 +122,21 @@ final class Tail {
 
     private void load(String stream, long position, Deque<Logged> loaded) {
         StreamLog.Span span = engine.read(view -> StreamLog.find(view, stream, position));
-        List<Output<Chunk>> page = outputs(span.after(), 1);
-        for (int size = 2; !page.isEmpty(); size = Math.min(PAGE, size * 2)) {
-            for (Output<Chunk> output : page) {
-                Chunk chunk = output.value();
-                if (chunk.stream().equals(stream) && chunk.last() >= position) {
-                    Logged logged = new Logged(output.id(), chunk);
-                    loaded.add(logged);
-                    recent.add(logged);
-                    if (chunk.last() >= span.through()) {
-                        return;
-                    }
-                }
+        Predicate<Output<Chunk>> collector = output -> {
+            Chunk chunk = output.value();
+            if (!chunk.stream().equals(stream) || chunk.last() < position) {
+                return true;
             }
-            page = outputs(page.get(page.size() - 1).id(), size);
-        }
-    }
-
-    private List<Output<Chunk>> outputs(long after, int limit) {
+            Logged logged = new Logged(output.id(), chunk);
+            loaded.add(logged);
+            recent.add(logged);
+            return chunk.last() < span.through();
+        };
         try {
-            return engine.outputs(StreamLog.CHUNKS, after, limit);
+            engine.readOutputs(StreamLog.CHUNKS, span.after(), collector);
         } catch (WeirException pastHorizon) {
-            return engine.outputs(StreamLog.CHUNKS, 0, limit);
+            loaded.clear();
+            engine.readOutputs(StreamLog.CHUNKS, 0, collector);
         }
     }
 }

@@ -12,7 +12,7 @@ import java.util.Set;
 
 /**
  * Gives each node of a topology its unit. A node joins the unit that feeds it, unless it is a call, has other knobs, or is
- * fed by several; nodes that the same several feed share one. So only a unit that the user named can close a cycle.
+ * fed by a window or by several; nodes that the same several feed share one. So only a unit that the user named can close a cycle.
  */
 final class UnitPlan {
     /** A unit, which is filled in as its nodes are placed. */
@@ -36,6 +36,7 @@ final class UnitPlan {
     private final TopologySpec topology;
     private final Map<String, Unit> byName = new LinkedHashMap<>();
     private final Map<String, Unit> byNode = new HashMap<>();
+    private final Set<String> gatherers = new HashSet<>();
     private final Map<Sharing, Unit> shared = new HashMap<>();
 
     UnitPlan(TopologySpec topology) {
@@ -48,7 +49,7 @@ final class UnitPlan {
     }
 
     /** Places a node after those that trigger it. */
-    Unit place(NodeSpec node, List<Link> inputs) {
+    Unit place(NodeSpec node, List<Link> inputs, boolean gathers) {
         Set<Unit> feeders = new HashSet<>();
         for (Link link : inputs) {
             feeders.add(link.binding().feedback() ? entry : byNode.getOrDefault(Names.owner(link.from()), entry));
@@ -60,14 +61,18 @@ final class UnitPlan {
             throw node.json().mistake("order", "the topology names no \"key\" field to keep the order by.");
         }
         boolean optional = node.optional() || feeders.stream().allMatch(unit -> unit.optional);
-        Unit unit = choose(node, feeders, optional);
+        boolean apart = inputs.stream().anyMatch(link -> gatherers.contains(Names.owner(link.from())));
+        Unit unit = choose(node, feeders, optional, apart);
+        if (gathers) {
+            gatherers.add(node.id());
+        }
         unit.nodes.add(node);
         // A sensor's readings come through the log, and so through the entry.
         byNode.put(node.id(), node.form() == Form.SENSOR ? entry : unit);
         return unit;
     }
 
-    private Unit choose(NodeSpec node, Set<Unit> feeders, boolean optional) {
+    private Unit choose(NodeSpec node, Set<Unit> feeders, boolean optional, boolean apart) {
         Order asked = node.order();
         Order order = asked == null ? Order.BATCH : asked;
         if (!node.unit().isEmpty()) {
@@ -88,11 +93,12 @@ final class UnitPlan {
             return unit("(" + node.id() + " on)", order, optional);
         }
         Unit only = feeders.iterator().next();
-        if (feeders.size() == 1 && (asked == null || asked == only.order)) {
+        Order kept = feeders.size() == 1 && asked == null ? only.order : order;
+        if (feeders.size() == 1 && kept == only.order && !apart) {
             return only;
         }
         return shared.computeIfAbsent(
-                new Sharing(feeders, order, optional), sharing -> unit("(" + node.id() + " on)", order, optional));
+                new Sharing(feeders, kept, optional), sharing -> unit("(" + node.id() + " on)", kept, optional));
     }
 
     private Unit unit(String name, Order order, boolean optional) {

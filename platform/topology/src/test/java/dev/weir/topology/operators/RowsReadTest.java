@@ -1,0 +1,130 @@
+package dev.weir.topology.operators;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.topology.Item;
+import dev.weir.topology.Operator;
+import dev.weir.topology.Parameters;
+import dev.weir.topology.State;
+import dev.weir.topology.Step;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Operators stepped by hand, on state that counts the rows which it is asked for. */
+class RowsReadTest implements Step, State {
+    private final State rows = State.inMemory();
+    private final List<Item> sent = new ArrayList<>();
+    private final List<Item> late = new ArrayList<>();
+    private long read;
+
+    @ParameterizedTest
+    @CsvSource({"1,1", "5,1", "16,30", "300,20", "1000,1", "2,900"})
+    void slidingSumsOfUnorderedTimesEqualADirectCalculationAndReadFewRows(int length, int grace) throws Exception {
+        Operator sum = Statistic.create(
+                Statistic.Kind.SUM,
+                new Parameters("$", Map.of("field", "v", "window", length, "slide", 1, "grace", grace)));
+        Random random = new Random(length);
+        Map<Instant, Long> expected = new TreeMap<>();
+        long latest = Long.MIN_VALUE / 2;
+        long tooLate = 0;
+        for (long n = 0; n < 2000; n++) {
+            long second = n - 700 + n / 1500 * 5000 - random.nextInt(40);
+            for (long end = Math.max(second, latest - grace) + 1; end <= second + length; end++) {
+                expected.merge(Instant.ofEpochSecond(end - length), n, Long::sum);
+            }
+            tooLate += second + length <= latest - grace ? 1 : 0;
+            latest = Math.max(latest, second);
+            sum.work(this, "in", Item.of(Instant.ofEpochSecond(second), Map.of("v", n)));
+        }
+        sum.finish(this);
+
+        assertThat(sent.stream().map(item -> Map.entry(item.time(), (Long) item.get("sum"))))
+                .containsExactlyElementsOf(expected.entrySet());
+        assertThat((long) late.size()).isEqualTo(tooLate);
+        assertThat(read).isLessThan(60L * sent.size());
+        assertThat(rows.range("", 9).keySet()).isSubsetOf("clock/[]", "late");
+    }
+
+    @Test
+    void aJoinDoesNotReadThroughAnInputThatIsFarAhead() {
+        Join join = new Join(new Parameters("$", Map.of("within", "1s")));
+        for (String input : join.inputs()) {
+            for (long second = 0; second < 1000; second++) {
+                join.work(this, input, Item.of(Instant.ofEpochSecond(second), Map.of(input, second)));
+            }
+        }
+
+        assertThat(sent).hasSize(3 * 1000 - 2).doesNotHaveDuplicates();
+        assertThat(read).isLessThan(30 * 1000);
+    }
+
+    @Override
+    public Object get(String key) {
+        return rows.get(key);
+    }
+
+    @Override
+    public void put(String key, Object value) {
+        rows.put(key, value);
+    }
+
+    @Override
+    public Map<String, Object> range(String prefix, int limit) {
+        Map<String, Object> found = rows.range(prefix, limit);
+        read += found.size();
+        return found;
+    }
+
+    @Override
+    public Map<String, Object> rangeBackward(String prefix, int limit) {
+        return rows.rangeBackward(prefix, limit);
+    }
+
+    @Override
+    public String node() {
+        return "node";
+    }
+
+    @Override
+    public List<String> inputs() {
+        return List.of();
+    }
+
+    @Override
+    public Instant now() {
+        return Instant.parse("2030-01-01T00:00:00Z");
+    }
+
+    @Override
+    public void send(String output, Item item) {
+        (output.equals(node()) ? sent : late).add(item);
+    }
+
+    @Override
+    public State state() {
+        return this;
+    }
+
+    @Override
+    public void after(String key, Duration delay) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void every(String key, Duration period) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void cancel(String key) {
+        throw new UnsupportedOperationException();
+    }
+}
