@@ -75,6 +75,17 @@ class ReadingTest {
     }
 
     @Test
+    void aProxyThatSpeaksHttp10GetsNoChunks() throws IOException {
+        try (Socket proxy = SERVER.connect("GET /streams/h?limit=1 HTTP/1.0\r\nHost: localhost\r\n\r\n")) {
+            await().until(() -> proxy.getInputStream().available() > 0);
+            SERVER.count("h", 1, 1);
+            assertThat(new String(proxy.getInputStream().readAllBytes(), UTF_8))
+                    .doesNotContain("chunked")
+                    .endsWith("\"item\":{\"n\":1}}\n");
+        }
+    }
+
+    @Test
     void aLongPollEndsWithItsFirstEntriesOrEmptyHanded() {
         SERVER.count("d", 1, 1);
         assertThat(SERVER.get("/streams/d?after=1&wait=1").lines()).isEmpty();

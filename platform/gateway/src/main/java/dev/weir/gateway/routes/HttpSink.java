@@ -41,11 +41,7 @@ final class HttpSink implements Sink {
             return;
         }
         // With an id, a browser that reconnects before the first entry misses none.
-        if (sendsEvents) {
-            opened().write("id: " + position + "\n\n");
-        } else {
-            opened().writeHead();
-        }
+        opened().write(sendsEvents ? "id: " + position + "\n\n" : "");
     }
 
     @Override
