@@ -8,6 +8,7 @@ import dev.weir.Order;
 import dev.weir.Program;
 import dev.weir.Refusal;
 import dev.weir.Row;
+import dev.weir.Schedule;
 import dev.weir.Signal;
 import dev.weir.Source;
 import dev.weir.Status;
@@ -174,6 +175,40 @@ class EvolveTest {
         assertThat(orders).allMatch(order -> order.outcome().getNow(null).status() == Status.COMPLETED);
         assertThat(world).hasSize(40).doesNotHaveDuplicates();
         test.assertFinished();
+    }
+
+    @Test
+    void aBeatThatIsQuickerThanItsWorkDoesNotKeepAChangeOff() {
+        Program<String> beat = Program.of("beat", String.class);
+        TestEngine beating = TestEngine.open(Composition.builder("shop")
+                .program(
+                        beat,
+                        p -> p.stands()
+                                .schedules(beat)
+                                .calls((call, name) -> name)
+                                .then((tx, name, same) -> {
+                                    tx.schedule(
+                                            beat,
+                                            name,
+                                            name,
+                                            Schedule.every(Duration.ofMillis(10))
+                                                    .unlessPending());
+                                }))
+                .build());
+        beating.delayCalls("shop", Duration.ofMillis(25));
+        beating.engine().invoke(beat, "sensor");
+        beating.advance(Duration.ofSeconds(1));
+        assertThatThrownBy(() -> beating.engine().evolve(first.composition)).hasMessageContaining("A pending timer");
+        beating.advance(Duration.ofSeconds(1));
+        assertThat(beating.engine().stats().unfinished()).isPositive();
+
+        Program<String> other = Program.of("other", String.class);
+        beating.engine()
+                .evolve(Composition.builder("shop")
+                        .changes(changes -> changes.dropProgram("beat"))
+                        .program(other, p -> p.runs((tx, none) -> {}))
+                        .build());
+        beating.assertFinished();
     }
 
     @Test

@@ -45,6 +45,8 @@ final class Changeover {
         this.refused = refused;
         deadline = old.clocks.steady + timeoutMillis;
         nextTry = old.clocks.steady;
+        // A beat is input like any other, and with a quick one the work in the way would never be drained.
+        old.timers.hold(true);
     }
 
     /** Makes the change if its time has come, and says whether it tried. */
@@ -135,6 +137,7 @@ final class Changeover {
     void refuse(WeirException why) {
         over = true;
         old.scheduler.holdCalls(false);
+        old.timers.hold(false);
         refused.accept(why);
     }
 

@@ -40,6 +40,7 @@ final class Timers implements Timekeeper.Alarms {
     private final Parts parts;
     private final Rows<Key, Timer> rows;
     private final Beats beats = new Beats();
+    private boolean held;
 
     Timers(Parts parts) {
         this.parts = parts;
@@ -100,12 +101,17 @@ final class Timers implements Timekeeper.Alarms {
         return rows.size();
     }
 
+    /** Fires none, or fires them again. By the input's time they are never held, since input would overtake them. */
+    void hold(boolean held) {
+        this.held = held && !parts.settings.followsInput;
+    }
+
     /** At their cap, timers wait for earlier ones to end. */
     @Override
     public long nextDue() {
         Row<Key, Timer> first = rows.first(BY_DUE);
         boolean full = parts.composites.active(parts.origins.timerInlet) >= parts.settings.maxUnfinished;
-        return first == null || full ? Long.MAX_VALUE : first.value().due();
+        return first == null || full || held ? Long.MAX_VALUE : first.value().due();
     }
 
     @Override

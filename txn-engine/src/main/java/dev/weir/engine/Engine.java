@@ -1,6 +1,5 @@
 package dev.weir.engine;
 
-import java.util.function.Predicate;
 import dev.weir.Composition;
 import dev.weir.Program;
 import dev.weir.Signal;
@@ -20,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import javax.sql.DataSource;
 
 /**

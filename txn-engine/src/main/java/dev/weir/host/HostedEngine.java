@@ -1,6 +1,5 @@
 package dev.weir.host;
 
-import java.util.function.Predicate;
 import dev.weir.Composition;
 import dev.weir.Program;
 import dev.weir.Signal;
@@ -45,6 +44,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,5 @@
 package dev.weir.host;
 
-import java.util.function.Predicate;
-import java.util.concurrent.atomic.AtomicLong;
 import dev.weir.Composition;
 import dev.weir.WeirException;
 import dev.weir.core.Core;
@@ -19,7 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A core opened on a store, with what every host keeps beside the two. */

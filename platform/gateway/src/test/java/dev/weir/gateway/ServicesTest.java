@@ -147,7 +147,7 @@ class ServicesTest {
 
     @Test
     void aProducerFillsAStorageAndTheThingTellsWhatItHas() {
-        SERVER.post("/producers/new", "id=d&sensor=dial&sampling=10Hz").ok();
+        SERVER.post("/producers/new", "id=d&sensor=dial&sampling=100Hz").ok();
         SERVER.post("/storages/new", "id=kept&type=memory&size=3&inputs=d").ok();
         await().until(() -> SERVER.get("/storages/query?id=kept").list().size() == 3);
         assertThat(SERVER.get("/storages/query?id=kept&nb=1", "Accept", "application/x-ndjson")
