@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * of one unit hand each other the same object, and its text is made or parsed only when somebody asks, once.
  */
 public final class Item {
+    private static final int MAX_SHOWN = 40;
+
     private final long millis;
     private volatile @Nullable Map<String, @Nullable Object> fields;
     private volatile @Nullable String json;
@@ -71,9 +73,14 @@ public final class Item {
         }
         throw new IllegalArgumentException(
                 fields().containsKey(field)
-                        ? "The field \"" + field + "\" is not a number."
+                        ? "The field \"" + field + "\" is not a number, but " + shown(get(field)) + "."
                         : "The item has no field \"" + field + "\" (found: " + String.join(", ", fields().keySet())
                                 + ").");
+    }
+
+    private static String shown(@Nullable Object value) {
+        String text = Json.write(value);
+        return text.length() > MAX_SHOWN ? text.substring(0, MAX_SHOWN) + "..." : text;
     }
 
     /** A copy with one field added or replaced. */

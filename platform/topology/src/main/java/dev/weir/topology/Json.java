@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,9 @@ public final class Json {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .build();
+
+    private static final Pattern PARSERS_OWN_ADVICE = Pattern.compile(
+            " \\((start marker|for \\w+ starting) at \\[.*|: enable `.*| \\(not recognized as one since .*");
 
     private Json() {}
 
@@ -55,7 +59,7 @@ public final class Json {
             } catch (JsonProcessingException e) {
                 throw mistake(
                         Objects.requireNonNullElse(e.getLocation(), parser.currentLocation()),
-                        e.getOriginalMessage().replaceAll(" \\((start marker|for \\w+ starting) at \\[.*", ""));
+                        PARSERS_OWN_ADVICE.matcher(e.getOriginalMessage()).replaceAll(""));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -180,7 +180,9 @@ class OperatorsTest {
         bench.publish(in, "{'v':1}", "{'v':'n/a'}", "{'v':20}", "{'v':10}");
 
         assertThat(bench.read(node + "-sum", "sum")).containsExactly(10L, 30L);
-        assertThat(bench.platform.failed(node + "-sum", 9)).hasSize(2);
+        assertThat(bench.platform.failed(node + "-sum", 9))
+                .hasSize(2)
+                .allMatch(failed -> failed.error().contains("not a number, but \"n/a\""));
     }
 
     @Test

@@ -96,6 +96,18 @@ class ReplayTest {
     }
 
     @Test
+    void aJsonArrayIsNotReplayedInPart() throws IOException {
+        assertThat(replay(".json", "[\n{\"a\":1},\n{\"a\":2}\n]", "{}")).isEmpty();
+        assertThat(bench.platform.node(node).problem()).contains("JSON array");
+    }
+
+    @Test
+    void aMistakeInJsonNamesNoSettingOfTheParser() throws IOException {
+        assertThat(replay(".jsonl", "{\"a\":NaN}", "{}")).isEmpty();
+        assertThat(bench.platform.failed(node, 9).get(0).error()).endsWith("'NaN'.");
+    }
+
+    @Test
     void aSpreadsheetsDayNumberIsNotTakenForSeconds() throws IOException {
         assertThat(replay(".csv", "d\n42039.74", "{'time':'d'}")).isEmpty();
         assertThat(bench.platform.failed(node, 9).get(0).error()).contains("line 2", "day number");

@@ -10,6 +10,7 @@ import dev.weir.topology.Platform;
 import dev.weir.topology.Schema;
 import dev.weir.topology.SensorType;
 import dev.weir.topology.Step;
+import dev.weir.topology.TopologyException;
 import dev.weir.topology.devices.Simulated;
 import dev.weir.topology.operators.BuiltIns;
 import java.io.IOException;
@@ -17,12 +18,14 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The operators, sensors and actuators that there are, and the making of a node's code from them. */
@@ -120,6 +123,21 @@ final class Catalog {
             return Code.of(new Unloadable(
                     "It could not be loaded, and waits to be replaced or for a restart. " + Fault.words(e),
                     node.heavy()));
+        }
+    }
+
+    @Nullable
+    Object actuate(String actuator, Map<String, ? extends @Nullable Object> command) {
+        ActuatorType type = actuators.get(actuator);
+        if (type == null) {
+            throw new TopologyException(
+                    TopologyException.Reason.NOT_FOUND, "There is no actuator \"" + actuator + "\".");
+        }
+        try {
+            return type.create(new Parameters("$", Map.of()))
+                    .act(UUID.randomUUID().toString(), Item.of(Instant.now(), command));
+        } catch (Exception e) {
+            throw new TopologyException("The actuator \"" + actuator + "\" failed: " + Fault.words(e));
         }
     }
 

@@ -33,6 +33,9 @@ final class JsonLinesFile extends ItemFile {
         try {
             while (readLine()) {
                 String text = row.toString().strip();
+                if (line == 1 && text.startsWith("[")) {
+                    throw mistake("the file is a JSON array. Save it as JSON Lines, with one object on each line.");
+                }
                 if (!text.isEmpty()) {
                     checksum.update(text.getBytes(UTF_8));
                     return true;

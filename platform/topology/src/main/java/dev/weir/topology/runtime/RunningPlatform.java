@@ -3,18 +3,13 @@ package dev.weir.topology.runtime;
 import dev.weir.Source;
 import dev.weir.WeirException;
 import dev.weir.engine.Engine;
-import dev.weir.engine.Outcome;
-import dev.weir.engine.Submission;
 import dev.weir.topology.ActuatorType;
 import dev.weir.topology.Binding;
 import dev.weir.topology.Entry;
 import dev.weir.topology.FailedItem;
-import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.Migration;
 import dev.weir.topology.NodeInfo;
 import dev.weir.topology.OperatorType;
-import dev.weir.topology.Parameters;
 import dev.weir.topology.Platform;
 import dev.weir.topology.Publication;
 import dev.weir.topology.Query;
@@ -25,22 +20,19 @@ import dev.weir.topology.StreamReader;
 import dev.weir.topology.TopologyException;
 import java.net.URI;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The facade: it checks what it is given, and hands it to the part whose job it is. */
+/** The facade: it hands each call to the part whose job it is. */
 final class RunningPlatform implements Platform {
     private final Site site;
     private final int maxLag;
@@ -48,6 +40,8 @@ final class RunningPlatform implements Platform {
     private final Readers readers;
     private final Pumps pumps;
     private final Rewiring rewiring;
+    private final Edits edits;
+    private final Commands commands;
     private final Migrations migrations;
     private final Inspection inspection;
     private final AtomicBoolean open = new AtomicBoolean(true);
@@ -59,6 +53,8 @@ final class RunningPlatform implements Platform {
         readers = new Readers(tail, site.listeners, site.threads.reading);
         pumps = new Pumps(site, tail);
         rewiring = new Rewiring(site, tail, pumps);
+        edits = new Edits(site, rewiring);
+        commands = new Commands(site, pumps);
         migrations = new Migrations(site, rewiring);
         inspection = new Inspection(site, tail, pumps);
     }
@@ -76,21 +72,12 @@ final class RunningPlatform implements Platform {
 
     @Override
     public String deploy(String json) {
-        if (json.length() > MAX_TOPOLOGY_CHARS) {
-            throw new TopologyException("A topology has at most 2,000,000 characters.");
-        }
-        String text = json.startsWith("\uFEFF") ? json.substring(1) : json;
-        TopologySpec spec = TopologySpec.read(new Parameters("$", Json.parseObject(text)), site.catalog::inlineScript);
-        rewiring.redeclare(spec.id(), old -> spec);
-        return spec.id();
+        return edits.deploy(json);
     }
 
     @Override
     public void undeploy(String topology) {
-        if (!site.plan.circuits.containsKey(topology)) {
-            throw notFound("There is no topology \"" + topology + "\".");
-        }
-        rewiring.redeclare(topology, old -> TopologySpec.empty(topology));
+        edits.undeploy(topology);
     }
 
     @Override
@@ -102,76 +89,42 @@ final class RunningPlatform implements Platform {
 
     @Override
     public void add(String topology, Map<String, ? extends @Nullable Object> node) {
-        Parameters json = new Parameters("$", node);
-        if (Json.write(json.values()).length() > MAX_TOPOLOGY_CHARS) {
-            throw new TopologyException("A node has at most 2,000,000 characters.");
-        }
-        NodeSpec spec = NodeSpec.read(site.catalog.inlineScript(json));
-        rewiring.redeclare(topology, old -> old.with(spec));
+        edits.add(topology, node);
     }
 
     @Override
     public void remove(String node) {
-        rewiring.redeclare(topologyOf(node), old -> old.withoutNode(node));
+        edits.remove(node);
     }
 
     @Override
     public void bind(Binding binding) {
-        Link link = Link.read(new Parameters("$", Link.toJson(binding)));
-        rewiring.redeclare(topologyOf(binding.to()), old -> old.with(link));
+        edits.bind(binding);
     }
 
     @Override
     public void unbind(String from, String to) {
-        Predicate<Link> meant = link -> link.from().equals(from) && link.to().equals(to);
-        rewiring.redeclare(topologyOf(to), old -> {
-            if (old.links().stream().noneMatch(meant)) {
-                throw notFound("\"" + from + "\" is not bound to \"" + to + "\".");
-            }
-            return old.withoutLinks(meant);
-        });
-    }
-
-    private String topologyOf(String node) {
-        return site.plan.station(node).circuit.deployed.id();
+        edits.unbind(from, to);
     }
 
     @Override
     public void stop(String node) {
-        command(new Ports.Command(Ports.Verb.STOP, node, 0, "It was stopped on request."));
-        pumps.feed(site.plan.station(node).circuit).kickAll();
+        commands.stop(node);
     }
 
     @Override
     public void start(String node) {
-        command(Ports.Command.of(Ports.Verb.START, node));
-        site.plan.station(node).circuit.ports.whenQueued.run();
+        commands.start(node);
     }
 
     @Override
     public void retry(String node, long id) {
-        command(new Ports.Command(Ports.Verb.RETRY, node, id, ""));
+        commands.retry(node, id);
     }
 
     @Override
     public void discard(String node, long id) {
-        command(new Ports.Command(Ports.Verb.DISCARD, node, id, ""));
-    }
-
-    private void command(Ports.Command command) {
-        Ports ports = site.plan.station(command.node()).circuit.ports;
-        // With no key it keeps no order, and so does not wait for released items that a consumer holds up.
-        Submission submission = engine().invoke(ports.control, command);
-        if (command.verb() == Ports.Verb.RETRY && !Threads.await(Pumps.STALL, submission.outcome()::isDone)) {
-            Threads.join(submission.accepted());
-            return;
-        }
-        Outcome outcome = Threads.join(submission.outcome());
-        if (!outcome.reply(Ports.DONE)
-                .orElseThrow(() -> new TopologyException(
-                        TopologyException.Reason.CONFLICT, outcome.reason().orElse("It was not done.")))) {
-            throw notFound("\"" + command.node() + "\" has no failed item " + command.id() + ".");
-        }
+        commands.discard(node, id);
     }
 
     @Override
@@ -206,16 +159,7 @@ final class RunningPlatform implements Platform {
 
     @Override
     public @Nullable Object actuate(String actuator, Map<String, ? extends @Nullable Object> command) {
-        ActuatorType type = site.catalog.actuators.get(actuator);
-        if (type == null) {
-            throw notFound("There is no actuator \"" + actuator + "\".");
-        }
-        try {
-            return type.create(new Parameters("$", Map.of()))
-                    .act(UUID.randomUUID().toString(), Item.of(Instant.now(), command));
-        } catch (Exception e) {
-            throw new TopologyException("The actuator \"" + actuator + "\" failed: " + Fault.words(e));
-        }
+        return site.catalog.actuate(actuator, command);
     }
 
     @Override
@@ -381,9 +325,5 @@ final class RunningPlatform implements Platform {
             site.threads.close();
             Rewiring.close(site.plan.stations.values());
         }
-    }
-
-    private static TopologyException notFound(String message) {
-        return new TopologyException(TopologyException.Reason.NOT_FOUND, message);
     }
 }

@@ -1,0 +1,64 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.topology.Binding;
+import dev.weir.topology.Json;
+import dev.weir.topology.Parameters;
+import dev.weir.topology.Platform;
+import dev.weir.topology.TopologyException;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what a user asks to be changed, and has it deployed. */
+record Edits(Site site, Rewiring rewiring) {
+    String deploy(String json) {
+        if (json.length() > Platform.MAX_TOPOLOGY_CHARS) {
+            throw new TopologyException("A topology has at most 2,000,000 characters.");
+        }
+        String text = json.startsWith("\uFEFF") ? json.substring(1) : json;
+        TopologySpec spec = TopologySpec.read(new Parameters("$", Json.parseObject(text)), site.catalog::inlineScript);
+        rewiring.redeclare(spec.id(), old -> spec);
+        return spec.id();
+    }
+
+    void undeploy(String topology) {
+        if (!site.plan.circuits.containsKey(topology)) {
+            throw new TopologyException(
+                    TopologyException.Reason.NOT_FOUND, "There is no topology \"" + topology + "\".");
+        }
+        rewiring.redeclare(topology, old -> TopologySpec.empty(topology));
+    }
+
+    void add(String topology, Map<String, ? extends @Nullable Object> node) {
+        Parameters json = new Parameters("$", node);
+        if (Json.write(json.values()).length() > Platform.MAX_TOPOLOGY_CHARS) {
+            throw new TopologyException("A node has at most 2,000,000 characters.");
+        }
+        NodeSpec spec = NodeSpec.read(site.catalog.inlineScript(json));
+        rewiring.redeclare(topology, old -> old.with(spec));
+    }
+
+    void remove(String node) {
+        rewiring.redeclare(topologyOf(node), old -> old.withoutNode(node));
+    }
+
+    void bind(Binding binding) {
+        Link link = Link.read(new Parameters("$", Link.toJson(binding)));
+        rewiring.redeclare(topologyOf(binding.to()), old -> old.with(link));
+    }
+
+    void unbind(String from, String to) {
+        Predicate<Link> meant = link -> link.from().equals(from) && link.to().equals(to);
+        rewiring.redeclare(topologyOf(to), old -> {
+            if (old.links().stream().noneMatch(meant)) {
+                throw new TopologyException(
+                        TopologyException.Reason.NOT_FOUND, "\"" + from + "\" is not bound to \"" + to + "\".");
+            }
+            return old.withoutLinks(meant);
+        });
+    }
+
+    private String topologyOf(String node) {
+        return site.plan.station(node).circuit.deployed.id();
+    }
+}
