@@ -2,6 +2,8 @@ package dev.weir.cli;
 
 import dev.weir.gateway.client.GatewayClient;
 import dev.weir.topology.Binding;
+import dev.weir.topology.Json;
+import dev.weir.topology.TopologyException;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -63,8 +65,19 @@ final class ChangeCommands {
             node.put("id", name);
             node.put(what.contains(".") ? "script" : "operator", what);
             node.put("inputs", inputs);
-            node.put("params", parameters);
+            Map<String, @Nullable Object> typed = new LinkedHashMap<>();
+            parameters.forEach((parameter, text) -> typed.put(parameter, value(text)));
+            node.put("params", typed);
             return client.run(topology != null ? topology : name, node);
+        }
+
+        /** A text that spells a JSON value, such as 5 or true, is that, as it is in a form. */
+        private static @Nullable Object value(String text) {
+            try {
+                return Json.parse(text);
+            } catch (TopologyException plainText) {
+                return text;
+            }
         }
 
         @Override

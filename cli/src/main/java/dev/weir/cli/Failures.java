@@ -64,6 +64,6 @@ final class Failures {
     }
 
     static void say(PrintWriter err, String sentence) {
-        err.println("weir: " + sentence.replaceAll("\\p{Cntrl}+", " "));
+        err.println("weir: " + sentence.replaceAll("\\p{Cc}+", " "));
     }
 }

@@ -7,6 +7,7 @@ import dev.weir.topology.Platform;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,13 @@ final class ServeCommand implements Callable<Integer> {
         if (connections < 1) {
             throw new ParameterException(spec.commandLine(), "--max-connections must be at least 1");
         }
+        for (String host : allowed) {
+            if (!host.matches("([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?")) {
+                throw new ParameterException(
+                        spec.commandLine(),
+                        "--allow-host must be a host such as localhost or localhost:8081, not " + host);
+            }
+        }
         TopologyFile file = topology == null ? null : TopologyFile.read(topology);
         PrintWriter err = spec.commandLine().getErr();
         Gateway.Builder server =
@@ -74,7 +82,7 @@ final class ServeCommand implements Callable<Integer> {
             StoreLocation location = store.location(cleanup);
             Gateway gateway = cleanup.open(() -> server.open(platform, location), Gateway::close);
             if (file != null) {
-                file.naming(() -> gateway.deploy(file.text()));
+                gateway.startWith(file, directory().orElseThrow());
             }
             spec.commandLine().getOut().println("listening on " + gateway.uri());
             // A signal ends the process. Otherwise only a failed store does, by making this read throw.
@@ -88,11 +96,13 @@ final class ServeCommand implements Callable<Integer> {
     private Platform.Builder platform() {
         Platform.Builder platform = Platform.builder().options(store.engineOptions());
         allowed.forEach(platform::allowHost);
-        if (files != null) {
-            platform.files(files);
-        } else if (topology != null) {
-            platform.files(topology.toAbsolutePath().resolveSibling(""));
-        }
+        directory().ifPresent(platform::files);
         return platform;
+    }
+
+    private Optional<Path> directory() {
+        return files != null || topology == null
+                ? Optional.ofNullable(files)
+                : Optional.of(topology.toAbsolutePath().resolveSibling(""));
     }
 }

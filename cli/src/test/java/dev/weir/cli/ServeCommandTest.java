@@ -73,7 +73,7 @@ class ServeCommandTest {
         String server = address(first.inputReader());
         post(
                 server + "/processors/new",
-                "id=till&inputs=dioptase://localhost/shop&code=" + URLEncoder.encode(TILL, UTF_8));
+                "id=till&topology=shop&inputs=dioptase://localhost/shop&code=" + URLEncoder.encode(TILL, UTF_8));
         post(server + "/streams/shop", sales);
         assertThat(first.destroyForcibly().waitFor()).isEqualTo(128 + 9);
 
@@ -103,6 +103,10 @@ class ServeCommandTest {
             assertThat(succeed("run", script.toString(), server)).startsWith("deployed till");
             assertThat(succeed("run", "count", "--input", "shop", "--json", server))
                     .contains("\"id\":\"count\"");
+            succeed("run", "filter", "--param=field=cents", "--param=equals=3", server);
+            assertThat(platform.node("filter").definition())
+                    .containsEntry("params", Map.of("field", "cents", "equals", 3L));
+            succeed("stop", "filter", "--remove", server);
             succeed("bind", "shop", "till", server);
             sell(platform);
             assertThat(platform.state("till")).containsEntry("sales", 1L);
@@ -133,6 +137,7 @@ class ServeCommandTest {
         isOneLine(weir("serve", broken), 2, "broken.json: line 2");
         isOneLine(weir("serve", directory.resolve("none.json").toString()), 2, "none.json: there is no such file");
         isOneLine(weir("serve", "--port", "70000"), 2, "--port");
+        isOneLine(weir("serve", "--allow-host", "http://localhost\u009b"), 2, "not http://localhost ");
         String port;
         try (Gateway gateway = gateway()) {
             port = String.valueOf(gateway.uri().getPort());

@@ -2,6 +2,7 @@ package dev.weir.gateway;
 
 import dev.weir.WeirException;
 import dev.weir.engine.StoreLocation;
+import dev.weir.gateway.client.TopologyFile;
 import dev.weir.gateway.http.Limits;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.WebServer;
@@ -9,6 +10,7 @@ import dev.weir.gateway.remote.Links;
 import dev.weir.gateway.remote.Notes;
 import dev.weir.gateway.remote.Outbound;
 import dev.weir.gateway.routes.Routes;
+import dev.weir.gateway.routes.StreamNames;
 import dev.weir.gateway.streams.Publisher;
 import dev.weir.gateway.streams.Readers;
 import dev.weir.topology.Platform;
@@ -21,6 +23,7 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import java.net.BindException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -150,9 +153,27 @@ public final class Gateway implements AutoCloseable {
 
     /** As {@link Platform#deploy}, and gives the remote streams that it binds a moment to connect. */
     public String deploy(String topology) {
-        String id = platform.deploy(topology);
+        String id = platform.deploy(new StreamNames(uri.getPort()).inTopology(topology));
         links.settle();
         return id;
+    }
+
+    /**
+     * Deploys the topology that a server is started with, unless it is still there from a start with the same text and
+     * scripts. So live changes to it outlast a restart, until the file itself changes.
+     *
+     * @param directory where the platform finds its scripts
+     */
+    public void startWith(TopologyFile file, Path directory) {
+        Notes notes = new Notes(platform.engine());
+        String version = file.version(directory);
+        boolean isThere = platform.topologies().keySet().stream()
+                .anyMatch(id -> notes.startedWith(id).equals(version));
+        if (isThere) {
+            links.settle();
+        } else {
+            notes.startWith(file.naming(() -> deploy(file.text())), version);
+        }
     }
 
     /** Tells each reader its position, answers the requests under way, and closes the platform. */

@@ -84,7 +84,7 @@ class LinkedServersTest {
     }
 
     @Test
-    void aServerThatComesBackWithAnEmptyStoreIsReadAgain() {
+    void aServerThatComesBackWithAnEmptyStoreIsReadFromItsStart() {
         try (Server forgetful = Server.inMemory(Gateway.builder(), platform -> platform)) {
             String uri = "weir://127.0.0.1:" + forgetful.port() + "/" + input;
             target.post("/processors/new", "operator=tally&id=" + node + "&inputs=" + uri)
@@ -94,11 +94,21 @@ class LinkedServersTest {
             forgetful.close();
             await().until(() -> !problem(target, input).isEmpty());
             forgetful.open();
-            await().until(() -> problem(target, input).isEmpty());
             forgetful.count(input, 11, 12);
             awaitTally(target, 12);
             target.post("/components/remove", "id=" + node).ok();
         }
+    }
+
+    @Test
+    void aListenerThatWaitedForTheServerBeginsWhereTheStreamWasAtItsStart() {
+        source.count(input, 1, 3);
+        String listen = "stream=" + input + "&id=";
+        assertThat(source.post("/listeners/new", listen + "early&waited=86400000")
+                        .json())
+                .containsEntry("position", 0L);
+        assertThat(source.post("/listeners/new", listen + "late&waited=0").json())
+                .containsEntry("position", 3L);
     }
 
     @Test
@@ -196,6 +206,9 @@ class LinkedServersTest {
                             .error(502))
                     .contains("stays here");
         }
+        assertThat(source.post("/processors/migrate", migrate + "127.0.0.1:99999")
+                        .error(400))
+                .contains("65535");
         assertThat(source.post("/processors/migrate", migrate + "127.0.0.1:" + source.port())
                         .error(409))
                 .contains("this very");

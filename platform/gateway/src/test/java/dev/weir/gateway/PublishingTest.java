@@ -9,9 +9,12 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.weir.gateway.Server.Answer;
 import dev.weir.topology.ActuatorType;
 import dev.weir.topology.Parameters;
+import java.io.IOException;
+import java.net.Socket;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -23,8 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class PublishingTest {
     private static final CountDownLatch UNSTUCK = new CountDownLatch(1);
-    private static final Server SERVER =
-            Server.inMemory(Gateway.builder(), platform -> platform.maxLag(10).provide(new Stuck()));
+    private static final Server SERVER = Server.inMemory(
+            Gateway.builder(), platform -> platform.maxLag(10).provide(new Stuck(UNSTUCK, new Semaphore(0))));
     private static final AtomicInteger STREAMS = new AtomicInteger();
     private static final List<Object> ROOMS =
             List.of(Map.of("room", "café", "t", 21.5, "on", true), Map.of("room", "007", "t", 1250L, "on", false));
@@ -81,6 +84,9 @@ class PublishingTest {
                 arguments("{}\n{\"n\":" + "[".repeat(64) + "]".repeat(64) + "}", 400, "line 2"),
                 arguments("{\"n\":" + "[".repeat(1_000_000), 400, "64 deep"),
                 arguments("a,b\nx,2\nx,2,3\n", 400, "line 3: the row has 3 cells"),
+                arguments("a,b\n1,2.5,3\n2,5\n", 400, "line 2: the row has 3 cells"),
+                arguments("a,b\n1,5,3\n7,5,3\n", 400, "line 2: the row has 3 cells"),
+                arguments("\"a\",\"b\"\"1\",2", 400, "--data-binary"),
                 arguments("a,b\n1,2\n\"3,4\n", 400, "line 3"),
                 arguments("a;b\nx;1,250\n", 400, "decimal=comma"),
                 arguments("a,a\n1,2\n", 400, "more than one column"),
@@ -110,8 +116,62 @@ class PublishingTest {
     }
 
     @Test
+    void rowsThatCountUpAreNumberedWhateverFollowsAndASlashAtTheEndNamesTheSameStream() {
+        SERVER.post(path + "/", "a,b\n1,5,6\n2,7,8\n").ok();
+        assertThat(SERVER.items(stream)).containsExactly(Map.of("a", 5L, "b", 6L), Map.of("a", 7L, "b", 8L));
+    }
+
+    @Test
+    void anUploadMayHaveParametersBesideIt() {
+        String parts = """
+                --x\r
+                Content-Disposition: form-data; name="decimal"\r
+                \r
+                comma\r
+                --x\r
+                Content-Disposition: form-data; name="file"\r
+                \r
+                a;b
+                x;1,250\r
+                --x--\r
+                """;
+        SERVER.post(path, parts, "Content-Type", "multipart/form-data; boundary=x")
+                .ok();
+        assertThat(SERVER.items(stream)).containsExactly(Map.of("a", "x", "b", 1.25));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "; boundary=", "; boundary=\"\"", "; boundary=x"})
+    void aMalformedUploadIsTheCallersMistake(String boundary) {
+        String part =
+                "--x\r\nContent-Disposition: form-data; name=\"a\"\r\nContent-Type: text/plain; charset=?\r\n\r\n{}\r\n--x--";
+        assertThat(SERVER.post(path, part, "Content-Type", "multipart/form-data" + boundary)
+                        .error(400))
+                .contains("multipart");
+    }
+
+    @Test
+    void aBodyIsHeldUntilItsWorkIsDoneThoughItsCallerHasLeft() throws IOException {
+        Stuck stuck = new Stuck(new CountDownLatch(1), new Semaphore(0));
+        String body = "{\"id\":\"stuck\"}" + " ".repeat(7_900_000);
+        try (Server server = Server.inMemory(Gateway.builder(), platform -> platform.provide(stuck))) {
+            for (int left = 0; left < 8; left++) {
+                Socket caller = server.connect("POST /thing/actuate HTTP/1.1\r\nHost: localhost\r\nContent-Length: "
+                        + body.length() + "\r\n\r\n" + body);
+                stuck.entered().acquireUninterruptibly();
+                caller.close();
+            }
+            assertThat(server.post(path, body).error(429)).contains("not yet answered");
+            stuck.release().countDown();
+            await().until(() -> server.post(path, body).status() == 200);
+        }
+    }
+
+    @Test
     void aFieldMayGiveEachItemItsTime() {
-        SERVER.post(path + "?time=at", "At,n\n2026-03-01 9:30,1\n2026-03-01T10:30:00.5+01:00,2\n2026/03/01,3\n1000,4")
+        SERVER.post(
+                        path + "?time=at",
+                        "At,n\n2026-03-01 9:30,1\n2026-03-01T10:30:00.5+01:00,2\n2026/03/01,3\n1700000000,4\n1700000000.5,5\n1700000000250,6\n1.3.2026,7")
                 .ok();
         assertThat(SERVER.get(path + "?follow=false").lines())
                 .extracting(entry -> entry.get("time"))
@@ -119,7 +179,11 @@ class PublishingTest {
                         "2026-03-01T09:30:00Z",
                         "2026-03-01T09:30:00.500Z",
                         "2026-03-01T00:00:00Z",
-                        "1970-01-01T00:00:01Z");
+                        "2023-11-14T22:13:20Z",
+                        "2023-11-14T22:13:20.500Z",
+                        "2023-11-14T22:13:20.250Z",
+                        "2026-03-01T00:00:00Z");
+        SERVER.post(path + "?time=at", "at,n\n42039.74,1").error(400);
         assertThat(SERVER.post(path + "?time=at", "at,n\n01/02/2026,1").error(400))
                 .contains("line 2", "01/02/2026");
     }
@@ -158,7 +222,7 @@ class PublishingTest {
         assertThat(full.response().headers().firstValue("Retry-After")).hasValue("1");
     }
 
-    private static final class Stuck implements ActuatorType {
+    private record Stuck(CountDownLatch release, Semaphore entered) implements ActuatorType {
         @Override
         public String name() {
             return "stuck";
@@ -172,7 +236,8 @@ class PublishingTest {
         @Override
         public Actuator create(Parameters parameters) {
             return (key, command) -> {
-                UNSTUCK.await();
+                entered.release();
+                release.await();
                 return null;
             };
         }

@@ -112,6 +112,9 @@ class ServicesTest {
                 "/processors/new | id=q&operator=tally&state={ | 400 | \"state\"",
                 "/processors/new | id=q&operator=tally&colour=red | 400 | colour",
                 "/processors/new | id=q&operator=tally&h-size=x | 400 | whole number",
+                "/processors/new | id=q&operator=tally&inputs=mqtt://localhost/a | 400 | no stream's URI",
+                "/processors/new | id=q&operator=tally&inputs=weir://127.0.0.1:99999/a | 400 | 65535",
+                "/streams | id=s&mode=hook&hook=http://127.0.0.1:99999/a | 400 | 65535",
                 "/processors/history | id=q&t-start=soon | 400 | t-start",
                 "/processors/migrate | id=nobody&to=localhost:1 | 404 | nobody",
                 "/streams | id=s&mode=pigeon | 400 | stream, hook",
@@ -124,15 +127,39 @@ class ServicesTest {
     }
 
     @Test
+    void everySpellingOfOneOfItsOwnStreamsIsThatStreamInANodeAndInATopology() {
+        String here = "127.0.0.1:" + SERVER.port();
+        SERVER.post("/processors/new", """
+ {"id": "u1", "operator": "TALLY", "params": {"by": 1}, "inputs": "http://%s/streams/u%%20v"}
+ """.formatted(here)).ok();
+        SERVER.post("/topologies", """
+ {"id": "u", "bindings": [{"from": "WEIR://%s/u%%20v", "to": "u3"}], "nodes": [
+   {"id": "u2", "operator": "tally", "inputs": ["dioptase://localhost/u v"]}, {"id": "u3", "operator": "tally"}]}
+ """.formatted(here)).ok();
+        SERVER.count("u%20v", 1, 3);
+        for (String id : List.of("u1", "u2", "u3")) {
+            assertThat(SERVER.get("/processors/state?id=" + id).json()).containsEntry("seen", 3L);
+        }
+    }
+
+    @Test
+    void aFormValueThatWasNotEncodedKeepsItsPlusAndPercentSigns() {
+        assertThat(SERVER.post("/thing/actuate", "id=echo&typed=(+ 1 (% $a 2))&encoded=a+%2B")
+                        .json())
+                .containsEntry("result", Map.of("typed", "(+ 1 (% $a 2))", "encoded", "a +"));
+    }
+
+    @Test
     void aProcessorStartsFromAStateKeepsAHistoryAndCanBeStoppedAndRemoved() {
         SERVER.post("/processors/new", "id=h&operator=tally&inputs=c&state={\"seen\":10}&history=true&h-size=4")
                 .ok();
         SERVER.post("/streams/c?time=n", Server.numbers(1, 6)).ok();
         assertThat(history("")).containsExactly(13L, 14L, 15L, 16L);
-        assertThat(history("&t-start=4&t-end=1970-01-01T00:00:00.005Z")).containsExactly(14L, 15L);
+        assertThat(history("&t-start=4&t-end=1970-01-01T00:00:05Z")).containsExactly(14L, 15L);
         assertThat(history("&t-end=now&nb=1")).containsExactly(16L);
         assertThat(SERVER.get("/processors?id=h&extended=true").json())
                 .containsEntry("state", Map.of("seen", 16L))
+                .containsEntry("input-schemas", Map.of("c", Map.of()))
                 .containsEntry("inputs", List.of("weir://127.0.0.1:" + SERVER.port() + "/c"));
 
         assertThat(SERVER.post("/components/stop", "id=h").json()).containsEntry("activity", "stopped");

@@ -1,5 +1,7 @@
 package dev.weir.gateway.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.topology.Json;
 import dev.weir.topology.Platform;
 import dev.weir.topology.TopologyException;
@@ -8,9 +10,11 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +41,19 @@ public final class TopologyFile {
 
     public String text() {
         return text;
+    }
+
+    /** A short text that changes whenever it does, or one of the scripts that it names in a directory. */
+    public String version(Path directory) {
+        List<String> texts = new ArrayList<>(List.of(Json.write(json)));
+        if (json.get("nodes") instanceof List<?> nodes) {
+            for (Object each : nodes) {
+                if (each instanceof Map<?, ?> node && node.get("script") instanceof String script) {
+                    texts.add(naming(() -> readScript(directory, script)));
+                }
+            }
+        }
+        return UUID.nameUUIDFromBytes(Json.write(texts).getBytes(UTF_8)).toString();
     }
 
     /** Deploys it somehow, and puts the file's name before any refusal. */
@@ -73,11 +90,7 @@ public final class TopologyFile {
         if (node.get("params") instanceof Map<?, ?> given) {
             parameters.putAll(given);
         }
-        try {
-            parameters.put("code", readText(directory.resolve(script)));
-        } catch (InvalidPathException malformed) {
-            throw new TopologyException(script + ": no file can have this name.");
-        }
+        parameters.put("code", readScript(directory, script));
         Map<Object, @Nullable Object> whole = new LinkedHashMap<>(node);
         whole.remove("script");
         whole.put("operator", known.get(suffix));
@@ -90,6 +103,14 @@ public final class TopologyFile {
             return work.get();
         } catch (TopologyException refusal) {
             throw new TopologyException(refusal.reason(), file + ": " + refusal.getMessage());
+        }
+    }
+
+    private static String readScript(Path directory, String script) {
+        try {
+            return readText(directory.resolve(script));
+        } catch (InvalidPathException malformed) {
+            throw new TopologyException(script + ": no file can have this name.");
         }
     }
 

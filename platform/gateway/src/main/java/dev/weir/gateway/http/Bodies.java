@@ -7,6 +7,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
+import java.util.function.Function;
 
 /** Takes in requests' bodies, on the event loop, within the limits of one body and of all that are held. */
 final class Bodies {
@@ -17,8 +18,12 @@ final class Bodies {
         this.patience = patience;
     }
 
-    /** The body counts as held until the request has been answered. */
-    Future<byte[]> read(RoutingContext context) {
+    /**
+     * Reads a body and hands it on. It counts as held until its use ends, which a caller cannot hasten by leaving.
+     *
+     * @return fails if the body is refused
+     */
+    Future<byte[]> read(RoutingContext context, Function<byte[], Future<?>> use) {
         HttpServerRequest request = context.request();
         String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
         if (length != null && Long.parseLong(length) > Limits.MAX_BODY_BYTES) {
@@ -40,15 +45,17 @@ final class Bodies {
                 .setTimer(
                         patience.toMillis(),
                         late -> whole.tryFail(new Rejection(408, "The body took too long to arrive.")));
-        context.addEndHandler(answered -> {
-            whole.tryFail(new Rejection(400, "The connection was closed."));
-            held -= body.length();
-        });
+
         request.handler(chunk -> take(chunk, body, whole))
                 .exceptionHandler(lost -> whole.tryFail(new Rejection(400, "The body is cut short or malformed.")))
                 .endHandler(ended -> whole.tryComplete(body.getBytes()))
                 .resume();
-        return whole.future().andThen(done -> context.vertx().cancelTimer(timer));
+        whole.future().compose(bytes -> use.apply(bytes).mapEmpty()).onComplete(used -> held -= body.length());
+        // The request lasts as long as its reader does, and must not keep the body meanwhile.
+        return whole.future().andThen(done -> {
+            context.vertx().cancelTimer(timer);
+            request.exceptionHandler(lost -> {}).handler(null).endHandler(null);
+        });
     }
 
     private void take(Buffer chunk, Buffer body, Promise<byte[]> whole) {

@@ -20,11 +20,16 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads named values from a query, a form, a multipart body or a JSON object. Nothing touches the disk. */
 final class Forms {
     static final int MAX_FIELDS = 1_000;
+
+    private static final Pattern BOUNDARY = Pattern.compile("; *boundary=\"?[^\\s\";]", Pattern.CASE_INSENSITIVE);
+    private static final Pattern PAIR = Pattern.compile("[^&]+");
 
     /**
      * One value.
@@ -44,7 +49,11 @@ final class Forms {
 
     /** One part of a multipart body. */
     @SuppressWarnings("ArrayRecordComponent") // A part is never compared.
-    record Part(String name, byte[] bytes) {}
+    record Part(String name, byte[] bytes) {
+        Field asField() {
+            return new Field(name, new String(bytes, UTF_8).replaceFirst("^\ufeff", ""), true);
+        }
+    }
 
     private Forms() {}
 
@@ -64,17 +73,35 @@ final class Forms {
     /** Whatever begins with a brace is JSON, since curl calls every body a form unless it is told otherwise. */
     static List<Field> ofBody(String contentType, byte[] body) {
         if (isMultipart(contentType)) {
-            return parts(contentType, body).stream()
-                    .map(part -> new Field(part.name(), new String(part.bytes(), UTF_8), true))
-                    .toList();
+            return parts(contentType, body).stream().map(Part::asField).toList();
         }
         String text = new String(body, UTF_8);
         if (!text.stripLeading().startsWith("{")) {
-            return ofQuery(text.stripTrailing());
+            return ofQuery(PAIR.matcher(text.stripTrailing())
+                    .replaceAll(pair -> Matcher.quoteReplacement(encoded(pair.group()))));
         }
         List<Field> fields = new ArrayList<>();
         Json.parseObject(text).forEach((name, value) -> fields.add(new Field(name, value, false)));
         return bounded(fields);
+    }
+
+    /** The one part that is not named after a parameter of the route. The others are added to the fields. */
+    static byte[] upload(Route route, String contentType, byte[] body, List<Field> fields) {
+        List<Part> files = new ArrayList<>();
+        List<Part> parts = parts(contentType, body);
+        for (Part part : parts) {
+            if (parts.size() > 1
+                    && route.parameters().stream().anyMatch(each -> each.name().equals(part.name()))) {
+                fields.add(part.asField());
+            } else {
+                files.add(part);
+            }
+        }
+        if (files.size() != 1) {
+            throw new Rejection(
+                    400, "A multipart body must have one part besides its parameters, but has " + files.size() + ".");
+        }
+        return files.get(0).bytes();
     }
 
     static boolean isMultipart(String contentType) {
@@ -82,6 +109,10 @@ final class Forms {
     }
 
     static List<Part> parts(String contentType, byte[] body) {
+        if (!BOUNDARY.matcher(contentType).find()) {
+            throw new Rejection(
+                    400, "The multipart content type names no boundary. With curl -F, leave the type to curl.");
+        }
         FullHttpRequest request =
                 new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.POST, "/", Unpooled.wrappedBuffer(body));
         request.headers().set(HttpHeaderNames.CONTENT_TYPE, contentType);
@@ -97,13 +128,20 @@ final class Forms {
                 throw new Rejection(400, "The multipart body ends in the middle of a part.");
             }
             return parts;
-        } catch (DecoderException | IOException malformed) {
+        } catch (DecoderException | IOException | IllegalArgumentException malformed) {
             throw new Rejection(400, "The multipart body is malformed, or has more than 1,000 parts.");
         } finally {
             if (decoder != null) {
                 decoder.destroy();
             }
         }
+    }
+
+    /** No encoder leaves a space, so a pair that has one was sent as it was typed, and its + and % are a script's. */
+    private static String encoded(String pair) {
+        return pair.chars().anyMatch(Character::isWhitespace)
+                ? pair.replace("%", "%25").replace("+", "%2B")
+                : pair;
     }
 
     private static List<Field> bounded(List<Field> fields) {

@@ -7,7 +7,6 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.ServerWebSocket;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
@@ -21,6 +20,7 @@ public final class Request {
     private final Context loop;
     private final WebServer server;
     private final Promise<Void> ended;
+    private Future<?> work = Future.succeededFuture();
 
     Request(
             HttpServerRequest http,
@@ -89,19 +89,13 @@ public final class Request {
                 }));
     }
 
-    private void send(Future<Reply> reply) {
-        reply.onComplete(answer -> answer.send(http.response()), this::refuse);
+    /** Completes once the work that its handler began is done, whether or not the caller has waited. */
+    Future<?> work() {
+        return work;
     }
 
-    /** The body itself, unless it is multipart: then its only part. */
-    static byte[] content(String contentType, byte[] body) {
-        if (!Forms.isMultipart(contentType)) {
-            return body;
-        }
-        List<Forms.Part> parts = Forms.parts(contentType, body);
-        if (parts.size() != 1) {
-            throw new Rejection(400, "A multipart body must have one part here, but has " + parts.size() + ".");
-        }
-        return parts.get(0).bytes();
+    private void send(Future<Reply> reply) {
+        work = reply;
+        reply.onComplete(answer -> answer.send(http.response()), this::refuse);
     }
 }

@@ -65,7 +65,7 @@ public final class WebServer {
         bodies = new Bodies(limits.idle());
         router = Router.router(loop.owner());
         for (Route route : routes) {
-            String pattern = route.path().replace(".", "\\.").replaceAll("\\{(\\w+)}", "(?<$1>.+)") + "/?";
+            String pattern = route.path().replace(".", "\\.").replaceAll("\\{(\\w+)}", "(?<$1>.+?)") + "/?";
             for (HttpMethod method : route.methods()) {
                 router.routeWithRegex(method, pattern).handler(context -> dispatch(route, context));
             }
@@ -140,11 +140,12 @@ public final class WebServer {
             serve(route, context, new byte[0], ended);
             return;
         }
-        bodies.read(context)
-                .onComplete(body -> serve(route, context, body, ended), failure -> refuseUnread(http, failure));
+        bodies.read(context, body -> serve(route, context, body, ended))
+                .onFailure(failure -> refuseUnread(http, failure));
     }
 
-    private void serve(Route route, RoutingContext context, byte[] body, Promise<Void> ended) {
+    /** Gives a future that completes, in either way, once nothing needs the body any more. */
+    private Future<?> serve(Route route, RoutingContext context, byte[] body, Promise<Void> ended) {
         HttpServerRequest http = context.request();
         String type = Objects.requireNonNullElse(http.getHeader(HttpHeaders.CONTENT_TYPE), "");
         boolean isContent = !route.bodyTypes().isEmpty();
@@ -156,11 +157,14 @@ public final class WebServer {
             if (!isContent && body.length > 0) {
                 fields.addAll(Forms.ofBody(type, body));
             }
-            byte[] content = isContent ? Request.content(type, body) : body;
+            byte[] content = new byte[0];
+            if (isContent) {
+                content = Forms.isMultipart(type) ? Forms.upload(route, type, body, fields) : body;
+            }
             return new Request(http, new Arguments(route, fields), content, loop, this, ended);
         };
         boolean isQuick = body.length == 0 || (isContent && !Forms.isMultipart(type));
-        (isQuick ? now(reading) : onWorker(reading))
+        return (isQuick ? now(reading) : onWorker(reading))
                 .map(request -> {
                     if (route.changes().test(request.arguments())) {
                         Guard.admitChange(http);
@@ -168,7 +172,8 @@ public final class WebServer {
                     route.handler().accept(request);
                     return request;
                 })
-                .onFailure(failure -> refuse(http, failure));
+                .onFailure(failure -> refuse(http, failure))
+                .compose(Request::work);
     }
 
     /** Refuses a request whose body is not wanted, and so ends its connection. */

@@ -112,7 +112,8 @@ public final class Links implements AutoCloseable {
 
     private List<Errand.Job> wanted() {
         List<Errand.Job> jobs = new ArrayList<>(hooks.deliveries());
-        platform.remoteStreams().forEach(uri -> jobs.add(new RemoteStream(platform, outbound, uri, identity)));
+        platform.remoteStreams()
+                .forEach(uri -> jobs.add(new RemoteStream(platform, outbound, uri, identity, System.nanoTime())));
         for (Migration migration : platform.migrations()) {
             jobs.addAll(migrations.jobs(migration));
         }

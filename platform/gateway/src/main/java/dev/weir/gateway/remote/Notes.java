@@ -25,6 +25,7 @@ public final class Notes {
     private static final Table<String, String> NOTES = Table.of("gateway notes", String.class, String.class);
     private static final Program<Note> NOTE = Program.of("gateway note", Note.class);
     private static final String IDENTITY = "identity";
+    private static final String STARTED_WITH = "started with ";
 
     /** Declares the table. */
     public static final Extension EXTENSION = (composition, outlet) -> declare(composition);
@@ -44,6 +45,15 @@ public final class Notes {
         String identity = UUID.randomUUID().toString();
         put(IDENTITY, identity);
         return identity;
+    }
+
+    /** The version of a topology that a server was last started with, or empty. */
+    public String startedWith(String topology) {
+        return engine.read(view -> view.get(NOTES, STARTED_WITH + topology)).orElse("");
+    }
+
+    public void startWith(String topology, String version) {
+        put(STARTED_WITH + topology, version);
     }
 
     Map<String, String> startingWith(String prefix) {

@@ -29,6 +29,7 @@ public final class Outbound {
     private static final int MAX_CONNECTIONS_TO_A_HOST = 4_096;
     private static final int KEEP_ALIVE_SECONDS = 10;
     private static final int MAX_QUOTED_CHARS = 500;
+    private static final int MAX_PORT = 65_535;
 
     private final Context loop;
     private final HttpClient client;
@@ -46,6 +47,9 @@ public final class Outbound {
     }
 
     void requireAllowed(URI uri) {
+        if (uri.getPort() > MAX_PORT) {
+            throw new TopologyException(hostAndPort(uri) + " has no possible port; the highest is 65535.");
+        }
         if (!allowed.test(uri)) {
             throw new TopologyException(
                     TopologyException.Reason.FORBIDDEN,

@@ -2,15 +2,20 @@ package dev.weir.gateway.remote;
 
 import dev.weir.topology.Platform;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Fetches a stream that a binding names by its URI. This server listens there by name, so the stream's node stays on
- * while it is away, and the stream starts where it was at the first contact.
+ * while it is away, and the stream starts where it was at the first contact, or at the start of a server that came
+ * up later than the binding.
  *
  * @param listener this server's identity
+ * @param wantedNanos since when, by {@link System#nanoTime}
  */
-record RemoteStream(Platform platform, Outbound outbound, String uri, String listener) implements Errand.Job {
+record RemoteStream(Platform platform, Outbound outbound, String uri, String listener, long wantedNanos)
+        implements Errand.Job {
     @Override
     public String description() {
         return "Reading " + uri;
@@ -19,7 +24,9 @@ record RemoteStream(Platform platform, Outbound outbound, String uri, String lis
     @Override
     public void run(Errand errand) {
         Peer anyStore = Peer.at(uri).being("");
-        String answer = errand.await(anyStore.ask(outbound, "/listeners/new", listening()));
+        Map<String, Object> request = new HashMap<>(listening());
+        request.put("waited", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - wantedNanos));
+        String answer = errand.await(anyStore.ask(outbound, "/listeners/new", request));
         Peer peer = anyStore.being(anyStore.read(answer).text("server"));
         new Pull(platform, outbound, peer, name(), uri).copyAfter(peer.position(answer), errand);
     }

@@ -49,7 +49,7 @@ record ChangeRoutes(Platform platform, Links links) {
     private Object bind(Request request) {
         Arguments arguments = request.arguments();
         Binding binding = new Binding(
-                StreamNames.shortest(arguments.text("from"), request),
+                StreamNames.of(request).shortest(arguments.text("from")),
                 arguments.text("to"),
                 arguments.find("input").orElse(""),
                 arguments.choice("mode", "broadcast", "round-robin").equals("round-robin"),
@@ -61,7 +61,7 @@ record ChangeRoutes(Platform platform, Links links) {
 
     private Object unbind(Request request) {
         String to = request.arguments().text("to");
-        platform.unbind(StreamNames.shortest(request.arguments().text("from"), request), to);
+        platform.unbind(StreamNames.of(request).shortest(request.arguments().text("from")), to);
         return Views.node(platform.node(to), request.header("Host"));
     }
 

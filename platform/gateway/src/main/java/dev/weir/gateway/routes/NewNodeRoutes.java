@@ -14,6 +14,7 @@ import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.Scope;
 import dev.weir.gateway.remote.Links;
 import dev.weir.topology.Json;
+import dev.weir.topology.NodeType;
 import dev.weir.topology.Platform;
 import dev.weir.topology.TopologyException;
 import java.util.LinkedHashMap;
@@ -95,20 +96,14 @@ record NewNodeRoutes(Platform platform, Links links) {
         if (!(node.get("id") instanceof String id)) {
             throw new Rejection(400, "$.id: expected the node's id, as text.");
         }
-        Map<String, @Nullable Object> local = new LinkedHashMap<>(node);
-        if (node.get("inputs") instanceof List<?> inputs) {
-            local.put(
-                    "inputs",
-                    inputs.stream()
-                            .map(input -> input instanceof String name ? StreamNames.shortest(name, request) : input)
-                            .toList());
-        }
-        platform.add(request.arguments().find("topology").orElse(id), local);
+        platform.add(
+                request.arguments().find("topology").orElse(id),
+                StreamNames.of(request).inNode(node));
         links.settle();
         return Views.node(platform.node(id), request.header("Host"));
     }
 
-    private static Map<String, @Nullable Object> processor(Arguments arguments) {
+    private Map<String, @Nullable Object> processor(Arguments arguments) {
         if (!arguments.has("code") && !arguments.has("operator")) {
             throw new Rejection(400, "A processor needs the parameter \"code\" or \"operator\".");
         }
@@ -116,11 +111,18 @@ record NewNodeRoutes(Platform platform, Links links) {
         Map<String, @Nullable Object> parameters = new LinkedHashMap<>(arguments.others());
         arguments.find("code").ifPresent(code -> parameters.put("code", code));
         Map<String, @Nullable Object> node = node(arguments, parameters);
-        node.put(
-                "operator",
-                operator.startsWith(DIOPTASE_PREFIX) ? operator.substring(DIOPTASE_PREFIX.length()) : operator);
+        node.put("operator", asListed(operator));
         arguments.find("state").ifPresent(state -> node.put("state", state(state)));
         return node;
+    }
+
+    /** Dioptase writes its operators in capitals, and with a prefix. */
+    private String asListed(String operator) {
+        String bare = operator.startsWith(DIOPTASE_PREFIX) ? operator.substring(DIOPTASE_PREFIX.length()) : operator;
+        List<String> listed = platform.operators().stream().map(NodeType::name).toList();
+        return listed.contains(bare)
+                ? bare
+                : listed.stream().filter(bare::equalsIgnoreCase).findFirst().orElse(bare);
     }
 
     private static Map<String, @Nullable Object> producer(Arguments arguments) {
@@ -148,8 +150,13 @@ record NewNodeRoutes(Platform platform, Links links) {
 
     private static Map<String, @Nullable Object> node(Arguments arguments, Map<String, @Nullable Object> parameters) {
         Map<String, @Nullable Object> node = Views.object("id", arguments.text("id"));
-        if (!parameters.isEmpty()) {
-            node.put("params", parameters);
+        Map<Object, @Nullable Object> own = new LinkedHashMap<>(parameters);
+        if (parameters.get("params") instanceof Map<?, ?> asInATopology) {
+            own.remove("params");
+            own.putAll(asInATopology);
+        }
+        if (!own.isEmpty()) {
+            node.put("params", own);
         }
         if (arguments.has("inputs")) {
             node.put("inputs", arguments.list("inputs"));

@@ -4,6 +4,7 @@ import static dev.weir.gateway.http.Parameter.flag;
 import static dev.weir.gateway.http.Parameter.integer;
 import static dev.weir.gateway.http.Parameter.optional;
 import static dev.weir.gateway.http.Parameter.required;
+import static java.util.stream.Collectors.toMap;
 
 import dev.weir.gateway.http.Arguments;
 import dev.weir.gateway.http.Rejection;
@@ -12,7 +13,7 @@ import dev.weir.gateway.http.Request;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.Scope;
 import dev.weir.gateway.streams.Entries;
-import dev.weir.gateway.streams.Times;
+import dev.weir.gateway.streams.Moments;
 import dev.weir.topology.Entry;
 import dev.weir.topology.FailedItem;
 import dev.weir.topology.NodeInfo;
@@ -20,6 +21,8 @@ import dev.weir.topology.NodeInfo.Activity;
 import dev.weir.topology.NodeInfo.Kind;
 import dev.weir.topology.Platform;
 import dev.weir.topology.Query;
+import dev.weir.topology.Schema;
+import dev.weir.topology.StreamInfo;
 import io.vertx.core.buffer.Buffer;
 import java.time.Instant;
 import java.util.List;
@@ -70,7 +73,7 @@ record NodeRoutes(Platform platform) {
         return Route.service(path, Scope.subscribe("id"), summary)
                 .takes(
                         required("id", "The node."),
-                        optional("t-start", "The earliest time: " + Times.SPELLINGS + "."),
+                        optional("t-start", "The earliest time: " + Moments.SPELLINGS + "."),
                         optional("t-end", "The latest time, or now."),
                         integer("nb", "Only the last so many."))
                 .gives(Route.JSON, HttpSink.JSON_LINES)
@@ -91,12 +94,23 @@ record NodeRoutes(Platform platform) {
         if (request.arguments().flag("extended", false)) {
             json.put("definition", node.definition());
             json.put("bindings", node.inputs().stream().map(Views::binding).toList());
+            json.put("input-schemas", inputSchemas(node));
             json.put("unit", node.unit());
             if (node.kind() == Kind.PROCESSOR && node.activity() != Activity.AWAY) {
                 json.put("state", platform.state(node.id()));
             }
         }
         return json;
+    }
+
+    private Object inputSchemas(NodeInfo node) {
+        Map<String, Schema> known = platform.streams().stream().collect(toMap(StreamInfo::name, StreamInfo::schema));
+        Map<String, @Nullable Object> schemas = Views.object();
+        node.inputs()
+                .forEach(input -> schemas.put(
+                        input.from(),
+                        known.getOrDefault(input.from(), Schema.ANY).toJson()));
+        return schemas;
     }
 
     private Object failed(Arguments arguments) {
@@ -139,8 +153,8 @@ record NodeRoutes(Platform platform) {
                 .find(name)
                 .map(text -> text.equalsIgnoreCase("now")
                         ? Instant.now()
-                        : Times.read(text)
-                                .orElseThrow(() -> Arguments.mistake(name, "must be now, " + Times.SPELLINGS + ".")))
+                        : Moments.read(text)
+                                .orElseThrow(() -> Arguments.mistake(name, "must be now, " + Moments.SPELLINGS + ".")))
                 .orElse(otherwise);
     }
 }

@@ -39,6 +39,7 @@ record ReadRoutes(Platform platform, Readers readers, Hooks hooks, String identi
     private static final Parameter LISTENER = required("id", "The listener's name.");
 
     List<Route> routes() {
+        Beginning beginning = Beginning.now(platform);
         return List.of(
                 Route.get(
                                 "/streams/{name}",
@@ -67,8 +68,11 @@ record ReadRoutes(Platform platform, Readers readers, Hooks hooks, String identi
                         .answers(request ->
                                 hooks.remove(request.arguments().text("id")).toJson()),
                 Route.post("/listeners/new", Scope.subscribe("stream"), "Keeps a stream on while its reader is away.")
-                        .takes(STREAM, LISTENER)
-                        .answers(request -> listen(request.arguments())),
+                        .takes(
+                                STREAM,
+                                LISTENER,
+                                integer("waited", "For how many milliseconds it has wanted the stream."))
+                        .answers(request -> listen(request.arguments(), beginning)),
                 Route.post("/listeners/remove", Scope.subscribe("stream"), "Forgets a listener.")
                         .takes(STREAM, LISTENER)
                         .answers(request -> unlisten(request.arguments())));
@@ -111,8 +115,10 @@ record ReadRoutes(Platform platform, Readers readers, Hooks hooks, String identi
         request.ended().onComplete(left -> reading.close());
     }
 
-    private Object listen(Arguments arguments) {
-        long position = platform.listen(arguments.text("stream"), listener(arguments));
+    private Object listen(Arguments arguments, Beginning beginning) {
+        String stream = arguments.text("stream");
+        long waited = arguments.integer("waited", 0, Long.MAX_VALUE, 0);
+        long position = beginning.position(stream, waited, platform.listen(stream, listener(arguments)));
         return Views.object("server", identity, "position", position);
     }
 

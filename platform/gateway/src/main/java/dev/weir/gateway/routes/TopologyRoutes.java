@@ -21,7 +21,7 @@ record TopologyRoutes(Platform platform, Links links) {
                         .answers(request -> platform.topologies().values()),
                 Route.post("/topologies", Scope.DEPLOY, "Deploys a topology, or replaces the one of its id.")
                         .takesBody(Route.JSON, "multipart/form-data")
-                        .answers(request -> deploy(request.text())),
+                        .answers(request -> deploy(StreamNames.of(request).inTopology(request.text()))),
                 Route.get("/topologies/{id}", Scope.DEPLOY, "Gives a topology as it is now.")
                         .takes(ID)
                         .answers(request -> topology(request.arguments().text("id"))),

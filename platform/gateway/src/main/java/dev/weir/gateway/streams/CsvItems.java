@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvItems {
     private static final String SOURCE = "The body";
     private static final int MAX_COLUMNS = 10_000;
+    private static final Pattern DIGITS = Pattern.compile("\\d+");
     private static final Header OF_SEVERAL =
             Header.where(cells -> cells.stream().filter(cell -> !cell.isBlank()).count() > 1 && !areNumbers(cells));
 
@@ -42,21 +44,18 @@ final class CsvItems {
         names = table.names().stream().map(this::asDeclared).toList();
         checkNames();
         names.forEach(name -> evidence.add(EnumSet.noneOf(Numbers.class)));
-        int first = 0;
+        List<Row> written = new ArrayList<>();
         while (table.next()) {
-            Items.requireRoomFor(rows.size() + 1);
-            if (rows.isEmpty() && hasRowNumber(table)) {
-                first = 1;
-            }
-            if (table.width() > names.size() + first) {
-                throw Items.mistake(
-                        table.line(),
-                        "the row has " + table.width() + " cells, but the header names only " + names.size() + " ("
-                                + String.join(", ", names) + ").");
-            }
-            add(new Row(
+            Items.requireRoomFor(written.size() + 1);
+            requireFit(table.line(), table.width(), 1);
+            written.add(new Row(
                     table.line(),
-                    IntStream.range(first, table.width()).mapToObj(table::text).toList()));
+                    IntStream.range(0, table.width()).mapToObj(table::text).toList()));
+        }
+        int first = areNumbered(written) ? 1 : 0;
+        for (Row row : written) {
+            requireFit(row.line(), row.cells().size(), first);
+            add(new Row(row.line(), row.cells().subList(first, row.cells().size())));
         }
     }
 
@@ -67,16 +66,22 @@ final class CsvItems {
      * @param decimal the decimal mark, or empty
      */
     static void read(byte[] payload, Schema schema, String decimal, Items items) {
+        if (IntStream.range(0, payload.length).noneMatch(at -> payload[at] == '\n' || payload[at] == '\r')) {
+            throw noTable();
+        }
         CsvItems csv;
         try (TableReader table = open(payload)) {
             csv = new CsvItems(table, schema);
         }
         if (csv.rows.isEmpty()) {
-            throw new TopologyException(
-                    "The body is neither JSON nor CSV with a header and rows. With curl, send a file"
-                            + " by --data-binary, since -d drops its line breaks.");
+            throw noTable();
         }
         csv.rows.forEach(row -> items.add(row.line(), csv.fields(row, decimal)));
+    }
+
+    private static TopologyException noTable() {
+        return new TopologyException("The body is neither JSON nor CSV with a header and rows. With curl, send a file"
+                + " by --data-binary, since -d drops its line breaks.");
     }
 
     /** A line of one cell is a title, unless the table has only one column. */
@@ -94,12 +99,36 @@ final class CsvItems {
                         cell -> cell.isBlank() || !Numbers.fitting(cell.strip()).isEmpty());
     }
 
-    /** R starts each row with a number that the header leaves out. */
-    private boolean hasRowNumber(TableReader table) {
-        return names.size() > 1
-                && table.width() == names.size() + 1
-                && table.text(0).matches("\\d+")
-                && !table.text(1).matches("\\d+");
+    /**
+     * R starts each row with a number that the header leaves out. One row with a cell too many is no such table, and nor
+     * is one whose first two cells could be a number with a decimal comma, unless the rows count up from 1.
+     */
+    private boolean areNumbered(List<Row> written) {
+        List<Row> wide = written.stream()
+                .filter(row -> row.cells().size() > names.size())
+                .toList();
+        if (names.size() < 2
+                || 2 * wide.size() <= written.size()
+                || !written.stream().allMatch(row -> isDigits(row, 0))) {
+            return false;
+        }
+        boolean countUp = written.size() > 1
+                && IntStream.range(0, written.size())
+                        .allMatch(index -> written.get(index).cells().get(0).equals(String.valueOf(index + 1)));
+        return countUp || !isDigits(wide.get(0), 1);
+    }
+
+    private static boolean isDigits(Row row, int column) {
+        return DIGITS.matcher(row.cells().get(column)).matches();
+    }
+
+    private void requireFit(long line, int width, int unnamed) {
+        if (width > names.size() + unnamed) {
+            throw Items.mistake(
+                    line,
+                    "the row has " + width + " cells, but the header names only " + names.size() + " ("
+                            + String.join(", ", names) + ").");
+        }
     }
 
     private String asDeclared(String name) {

@@ -70,6 +70,7 @@ final class Items {
         if (value == null) {
             throw mistake(line, "the item has no field \"" + timeField + "\" for its time.");
         }
-        return Times.read(value).orElseThrow(() -> mistake(line, "\"" + value + "\" is not " + Times.SPELLINGS + "."));
+        return Moments.read(value)
+                .orElseThrow(() -> mistake(line, "\"" + value + "\" is not " + Moments.SPELLINGS + "."));
     }
 }

@@ -5,10 +5,12 @@ import dev.weir.topology.Platform;
 import dev.weir.topology.StreamReader;
 import dev.weir.topology.TopologyException;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -21,12 +23,19 @@ public final class Readers {
 
     private static final long CHECK_MILLIS = 250;
 
+    /** Each connection keeps its own copy of what it has not yet taken. Past so much, only small sends are made. */
+    private static final long MAX_UNTAKEN_CHARS = 32_000_000;
+
+    private static final int SMALL_SEND_CHARS = 8_192;
+
     private final Platform platform;
     private final Context loop;
     private final FrameCache cache = new FrameCache();
     private final Map<String, Feed> feeds = new HashMap<>();
     private final Set<Reading> readings = new HashSet<>();
     private final Queue<Reading> ready = new ArrayDeque<>();
+    private final Set<Reading> heldBack = new LinkedHashSet<>();
+    private long untakenChars;
     private boolean isScheduled;
 
     /**
@@ -73,8 +82,32 @@ public final class Readers {
         wake();
     }
 
+    /** The most characters in the next send. */
+    long room() {
+        return untakenChars < MAX_UNTAKEN_CHARS ? Long.MAX_VALUE : SMALL_SEND_CHARS;
+    }
+
+    /** Gives a reader another turn when there is room for a large entry. */
+    void holdBack(Reading reading) {
+        heldBack.add(reading);
+    }
+
+    /** Counts a send until it has been taken or lost. */
+    void count(Future<Void> send, long characters) {
+        untakenChars += characters;
+        send.onComplete(ended -> {
+            untakenChars -= characters;
+            if (!heldBack.isEmpty() && untakenChars < MAX_UNTAKEN_CHARS) {
+                ready.addAll(heldBack);
+                heldBack.clear();
+                wake();
+            }
+        });
+    }
+
     void forget(Reading reading, Feed feed) {
         readings.remove(reading);
+        heldBack.remove(reading);
         if (feed.isDeserted()) {
             feeds.remove(feed.stream());
         }

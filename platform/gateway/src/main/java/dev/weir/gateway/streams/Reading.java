@@ -2,6 +2,7 @@ package dev.weir.gateway.streams;
 
 import dev.weir.topology.StreamReader;
 import dev.weir.topology.TopologyException;
+import io.vertx.core.Future;
 import java.util.List;
 
 /** One reader's progress along a stream. It holds a position and at most one send, and belongs to the event loop. */
@@ -73,11 +74,27 @@ public final class Reading {
             feed.await(this);
             return;
         }
+        long characters = 0;
+        int fitting = 0;
+        while (fitting < frames.size()
+                && characters + frames.get(fitting).text().length() <= readers.room()) {
+            characters += frames.get(fitting++).text().length();
+        }
+        if (fitting == 0) {
+            readers.holdBack(this);
+        } else {
+            send(frames.subList(0, fitting), characters);
+        }
+    }
+
+    private void send(List<Frame> frames, long characters) {
         position = frames.get(frames.size() - 1).position();
         remaining -= frames.size();
         lastSend = System.nanoTime();
         isSending = true;
-        sink.send(frames).onComplete(sent -> onSent(), lost -> close());
+        Future<Void> send = sink.send(frames);
+        readers.count(send, characters);
+        send.onComplete(sent -> onSent(), lost -> close());
     }
 
     /** Is called now and then, with how long a send may take and how long a reader may hear nothing. */

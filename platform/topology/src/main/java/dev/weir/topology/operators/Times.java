@@ -31,7 +31,7 @@ public final class Times {
             .toList();
 
     /** In UTC, and in the spellings that need no pattern. */
-    static final Times USUAL = new Times(SPELLINGS, ZoneOffset.UTC, false);
+    public static final Times USUAL = new Times(SPELLINGS, ZoneOffset.UTC, false);
 
     /** A number below this is seconds since 1970, and any other is milliseconds. */
     private static final double FIRST_MILLIS = 1e11;

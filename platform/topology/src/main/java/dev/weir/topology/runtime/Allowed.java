@@ -10,17 +10,21 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The hosts and files that the operator lets topologies name. */
 record Allowed(Set<String> hosts, @Nullable Path directory) {
+    private static final Map<String, Integer> USUAL_PORTS = Map.of("https", 443, "weir", 8080, "dioptase", 8080);
+    private static final int MAX_PORT = 65_535;
+
     boolean allows(URI uri) {
         if (uri.getHost() == null || uri.getUserInfo() != null) {
             return false;
         }
         String host = uri.getHost().toLowerCase(Locale.ROOT);
-        int port = uri.getPort() >= 0 ? uri.getPort() : "https".equals(uri.getScheme()) ? 443 : 80;
+        int port = uri.getPort() >= 0 ? uri.getPort() : USUAL_PORTS.getOrDefault(String.valueOf(uri.getScheme()), 80);
         return hosts.contains(host) || hosts.contains(host + ":" + port);
     }
 
@@ -33,6 +37,9 @@ record Allowed(Set<String> hosts, @Nullable Path directory) {
         }
         if (uri.getHost() == null || !Arrays.asList(schemes).contains(uri.getScheme())) {
             throw new TopologyException(path + ": expected " + String.join(":// or ", schemes) + ":// and a host.");
+        }
+        if (uri.getPort() > MAX_PORT) {
+            throw new TopologyException(path + ": the highest port is 65535.");
         }
         if (!allows(uri)) {
             throw forbidden(path, "the operator has not allowed the host " + uri.getAuthority() + ".");

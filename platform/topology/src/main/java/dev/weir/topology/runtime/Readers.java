@@ -97,7 +97,7 @@ final class Readers {
             }
             try {
                 long through = tail.followed(stream);
-                List<Entry> entries = tail.entries(stream, position, through, limit);
+                List<Entry> entries = tail.page(stream, position, through, limit);
                 long oldest = entries.isEmpty() ? through + 1 : entries.get(0).position();
                 if (position > 0 && oldest > position + 1) {
                     throw new TopologyException(

@@ -5,6 +5,7 @@ import dev.weir.WeirException;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Output;
 import dev.weir.topology.Entry;
+import dev.weir.topology.Item;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,6 +20,8 @@ import java.util.stream.Collectors;
 
 /** The reading side of streams. One subscriber follows the log for everybody, and tells of each stream that grows. */
 final class Tail {
+    private static final int PAGE_CHARS = 1_000_000;
+
     private final Engine engine;
     private final StreamLog log;
     private final RecentChunks recent = new RecentChunks();
@@ -93,10 +96,22 @@ final class Tail {
 
     /** The items after one position and through another, which is durable. Those past the horizon are missing. */
     List<Logged> read(String stream, long after, long through, int limit) {
+        return read(stream, after, through, limit, Long.MAX_VALUE);
+    }
+
+    /** As {@link #entries}, but fewer if they are large, since a reader cannot know their size before it asks. */
+    List<Entry> page(String stream, long after, long through, int limit) {
+        return read(stream, after, through, limit, PAGE_CHARS).stream()
+                .flatMap(each -> each.chunk().entries().stream())
+                .toList();
+    }
+
+    private List<Logged> read(String stream, long after, long through, int limit, long enoughChars) {
+        long characters = 0;
         List<Logged> found = new ArrayList<>();
         Deque<Logged> loaded = new ArrayDeque<>();
         long position = after;
-        for (int room = limit; position < through && room > 0; ) {
+        for (int room = limit; position < through && room > 0 && characters < enoughChars; ) {
             Logged next = loaded.isEmpty() ? recent.holding(stream, position + 1) : loaded.remove();
             if (next == null) {
                 load(stream, position + 1, loaded);
@@ -108,6 +123,9 @@ final class Tail {
             Chunk slice = next.chunk().slice(position, through, room);
             found.add(new Logged(next.id(), slice));
             room -= slice.items().size();
+            for (Item item : slice.items()) {
+                characters += item.json().length();
+            }
             position = slice.last();
         }
         return found;
