@@ -98,7 +98,7 @@ public final class Settings implements Options {
     public Options diskBudget(long storeBytes, long keepFreeBytes) {
         return with(copy -> {
             copy.diskBudget = Limits.positive("The disk budget", storeBytes);
-            copy.keepFree = Limits.positive("The room to keep free", keepFreeBytes);
+            copy.keepFree = keepFreeBytes == 0 ? 0 : Limits.positive("The room to keep free, if any,", keepFreeBytes);
         });
     }
 

@@ -14,6 +14,7 @@ import dev.weir.WeirException;
 import dev.weir.engine.Batch;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Options;
+import dev.weir.engine.OverBudgetException;
 import dev.weir.engine.Position;
 import dev.weir.engine.StoreLocation;
 import dev.weir.testdb.Postgres;
@@ -72,6 +73,7 @@ class StoreFaultsTest {
                             }
                         }
                     })
+                    .isNotInstanceOf(OverBudgetException.class)
                     .hasMessageContaining("disk");
             Files.delete(filler);
             try (Engine mended = open(store)) {
@@ -178,7 +180,8 @@ class StoreFaultsTest {
     }
 
     private static Engine open(StoreLocation store) {
-        return Engine.open(DIARY, store, Options.defaults());
+        // With no room kept free, a commit meets the full disk before the budget does.
+        return Engine.open(DIARY, store, Options.defaults().diskBudget(Long.MAX_VALUE, 0));
     }
 
     private static void writeThree(StoreLocation store) {
