@@ -26,9 +26,6 @@ final class ChunkTable {
     /** The most that fills a 32 KB page without spilling into a second. */
     static final int CHUNK_BYTES = 32_000;
 
-    /** About what a row and its index key take besides the chunk. */
-    private static final int ROW_OVERHEAD = 100;
-
     private static final int CHUNKS_PER_BATCH = 64;
 
     private static final String SEARCH = " WHERE pos > ? AND pos <= ? AND oldest <= ?";
@@ -54,10 +51,6 @@ final class ChunkTable {
         this.id = id;
         this.name = "weir_" + log.name().toLowerCase(Locale.ROOT) + "_" + id;
         this.insert = "INSERT INTO " + name + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    }
-
-    static long room(Entry entry) {
-        return (long) entry.bytes().length + ROW_OVERHEAD;
     }
 
     long id() {

@@ -35,7 +35,7 @@ public final class DerbyRestore {
         try {
             files.beginCreation();
             database.create();
-            session.transact(() -> Filling.fill(database, session, contents));
+            Filling.fill(database, session, contents);
             files.finishCreation();
             return true;
         } finally {

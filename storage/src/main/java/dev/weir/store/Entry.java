@@ -8,4 +8,12 @@ package dev.weir.store;
  * @param bytes never changed once the entry is made
  */
 @SuppressWarnings("ArrayRecordComponent") // Entries are large and never compared.
-public record Entry(Log log, long position, long oldest, byte[] bytes) {}
+public record Entry(Log log, long position, long oldest, byte[] bytes) {
+    /** About what a database's row and its index key take besides the bytes. */
+    private static final int OVERHEAD_BYTES = 100;
+
+    /** About how many bytes it takes in a store. */
+    public long room() {
+        return (long) bytes.length + OVERHEAD_BYTES;
+    }
+}

@@ -2,6 +2,7 @@ package dev.weir.store;
 
 import dev.weir.WeirException;
 import java.sql.SQLException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fills an empty SQL store in one transaction, so that it comes to hold everything or nothing. */
@@ -31,17 +32,22 @@ final class Filling {
         this.log = log;
     }
 
-    /** No {@link SqlStore} may be open on the database. The caller commits. */
-    static boolean fill(Database database, Session session, Contents contents) throws SQLException {
-        Catalog catalog = Catalog.load(database, session);
-        for (Log log : Log.values()) {
-            if (catalog.of(log).last > 0) {
-                if (session.isRepeating()) {
-                    // The try before this one committed, and only its reply was lost.
-                    return true;
-                }
-                throw new WeirException(database.name() + " exists already. Restore to a place that holds no store.");
-            }
+    /** No {@link SqlStore} may be open on the database. */
+    static void fill(Database database, Session session, Contents contents) throws SQLException {
+        if (!isEmpty(session.read(() -> Catalog.load(database, session)))) {
+            throw new WeirException(database.name() + " exists already. Restore to a place that holds no store.");
+        }
+        session.transact(() -> copyAll(Catalog.load(database, session), session, contents));
+    }
+
+    private static boolean isEmpty(Catalog catalog) {
+        return Stream.of(Log.values()).allMatch(log -> catalog.of(log).last == 0);
+    }
+
+    private static boolean copyAll(Catalog catalog, Session session, Contents contents) throws SQLException {
+        if (!isEmpty(catalog)) {
+            // The try before this one committed, and only its reply was lost.
+            return true;
         }
         for (Log log : Log.values()) {
             for (Generation empty : catalog.of(log).generations) {
@@ -69,7 +75,7 @@ final class Filling {
         try {
             ChunkTable current =
                     table == null || filled >= Housekeeping.DEFAULT.generationBytes() ? startGeneration() : table;
-            filled += ChunkTable.room(entry);
+            filled += entry.room();
             current.insert(session, entry, last, filled);
             last = entry.position();
         } catch (SQLException failure) {

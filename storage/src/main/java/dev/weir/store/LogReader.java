@@ -29,6 +29,7 @@ final class LogReader {
     private final Worker worker = new Worker("weir-store-reader");
     private final Database database;
     private final Session session;
+private volatile String firstFailure = "";
 
     LogReader(Database database) {
         this.database = database;
@@ -65,7 +66,12 @@ final class LogReader {
         }));
     }
 
-    void connect() throws SQLException {
+    /** A sentence to append, or nothing. Derby names no place for a bad page, and after one it may fail every read. */
+String firstFailure() {
+return firstFailure;
+}
+
+void connect() throws SQLException {
         worker.call(() -> session.read(() -> true));
     }
 
@@ -80,8 +86,17 @@ final class LogReader {
     }
 
     private CompletableFuture<Page> start(Search search, long after, long pageBytes) {
-        return worker.start(() -> session.read(() -> fetch(search, after, pageBytes)));
-    }
+        return worker.start(() -> {
+try {
+return session.read(() -> fetch(search, after, pageBytes));
+} catch (SQLException failure) {
+if (firstFailure.isEmpty()) {
+firstFailure = " Reading first failed in the " + search.log().log + " log, after position " + after + ".";
+}
+throw failure;
+}
+});
+}
 
     private Page fetch(Search search, long position, long pageBytes) throws SQLException {
         // In this order: a generation leaves the list only after the trim that empties it shows.
@@ -112,7 +127,7 @@ final class LogReader {
                 requireNoGap(search, after, linked.previous());
                 entries.add(linked.entry());
                 after = linked.entry().position();
-                bytes += ChunkTable.room(linked.entry());
+                bytes += linked.entry().room();
                 if (bytes >= pageBytes) {
                     return new Page(entries, after);
                 }

@@ -24,7 +24,7 @@ final class LogState {
     /** Only with the append lock, once the entry is durable. */
     void advance(Entry entry) {
         long before = filled;
-        filled = before + ChunkTable.room(entry);
+        filled = before + entry.room();
         last = entry.position();
     }
 

@@ -67,7 +67,7 @@ public final class PostgresStore {
             Database database = new PostgresDatabase(name(), connections, take(connections, false, LEASE), LEASE);
             Session session = new Session(database);
             try {
-                session.transact(() -> Filling.fill(database, session, contents));
+                Filling.fill(database, session, contents);
             } finally {
                 session.close();
                 database.close();

@@ -79,7 +79,8 @@ final class SqlStore implements Store {
             reader.read(catalog.of(log), from, oldestAtMost, consumer);
         } catch (SQLException failure) {
             requireOpen();
-            throw database.explain("read", failure);
+            WeirException explained = database.explain("read", failure);
+throw database.isRemote() ? explained : new WeirException(explained.getMessage() + reader.firstFailure(), failure);
         }
     }
 
@@ -162,7 +163,7 @@ final class SqlStore implements Store {
                     LogState log = catalog.of(entry.log());
                     ChunkTable table = log.newest().table();
                     if (!(session.isRepeating() && table.holds(session, entry.position()))) {
-                        table.insert(session, entry, log.last, log.filled + ChunkTable.room(entry));
+                        table.insert(session, entry, log.last, log.filled + entry.room());
                     }
                 }
                 return true;
@@ -170,7 +171,7 @@ final class SqlStore implements Store {
             for (Entry entry : entries) {
                 LogState log = catalog.of(entry.log());
                 log.advance(entry);
-                housekeeper.appended(log, ChunkTable.room(entry));
+                housekeeper.appended(log, entry.room());
             }
         } finally {
             appending.unlock();

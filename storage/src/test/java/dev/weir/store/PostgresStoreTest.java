@@ -226,6 +226,22 @@ class PostgresStoreTest {
         }
 
         @Test
+        void aRestoreOverAStoreIsRefusedThoughAConnectionBreaksOnTheWay() {
+            try (Store store = openHere()) {
+                append(store, STATE, 20, 1);
+            }
+            AtomicInteger connections = new AtomicInteger();
+            DataSource flaky = Tap.onConnections(database.source(), (method, real) -> {
+                if (method.equals("getConnection") && connections.incrementAndGet() == 2) {
+                    throw new SQLException("The connection broke.", "08006");
+                }
+                return real.call();
+            });
+            assertThatThrownBy(() -> PostgresStore.in(flaky).restore(Contents.of(new MemoryStore(), 0)))
+                    .hasMessageContaining("exists already");
+        }
+
+        @Test
         void aCommitThatLandsLateIsWaitedForAndNotDoubled() {
             AtomicBoolean armed = new AtomicBoolean();
             ThreadLocal<Boolean> abandoned = ThreadLocal.withInitial(() -> false);
