@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,9 @@ final class Evolution {
     /** The readers of the records and sealed interfaces under way, so that planning a recursive type comes to an end. */
     private final Deque<Planned> underWay = new ArrayDeque<>();
 
+    /** Kept, so that an earlier type has one form, by which it is known when it is under way. */
+    private final Map<Class<?>, List<Route>> routesByType = new HashMap<>();
+
     private Evolution(ChangeSpec changes) {
         this.changes = changes;
     }
@@ -55,25 +59,53 @@ final class Evolution {
         if (form instanceof OuterForm outer) {
             return plan(stored, scope, outer.target(), path);
         }
-        List<Route> routes = Migrations.routesTo(form, changes);
+        List<Route> routes =
+                routesByType.computeIfAbsent(Migrations.classOf(form), type -> Migrations.routesTo(form, changes));
         Shape bare = stored.labelled("");
         for (Route route : routes) {
             if (bare.equals(route.earlier().shape()) && !bare.equals(form.shape())) {
                 return migrated(route.earlier()::read, route);
             }
         }
+        return routes.isEmpty() || bare.equals(form.shape())
+                ? match(stored, scope, form, path)
+                : closest(stored, scope, form, routes, path);
+    }
+
+    /**
+     * Matches the latest type that can take what is stored, unless an earlier one can that has only some of its fields.
+     * The migration between the two computes the others, which would otherwise be left empty.
+     */
+    private Reader closest(Shape stored, @Nullable ShapeScope scope, Form form, List<Route> routes, String path) {
+        Reader reader = null;
+        Form matched = form;
+        WeirException refused = null;
         try {
-            return match(stored, scope, form, path);
-        } catch (WeirException refused) {
-            for (Route route : routes) {
+            reader = match(stored, scope, form, path);
+        } catch (WeirException e) {
+            refused = e;
+        }
+        for (Route route : routes) {
+            if (reader == null || hasOnlySomeFieldsOf(route.earlier(), matched)) {
                 try {
-                    return migrated(match(stored, scope, route.earlier(), path), route);
-                } catch (WeirException alsoRefused) {
-                    refused.addSuppressed(alsoRefused);
+                    reader = migrated(match(stored, scope, route.earlier(), path), route);
+                    matched = route.earlier();
+                } catch (WeirException notThisOne) {
+                    // The refusal to report is that of today's type.
                 }
             }
-            throw refused;
         }
+        if (reader == null) {
+            throw Objects.requireNonNull(refused);
+        }
+        return reader;
+    }
+
+    private static boolean hasOnlySomeFieldsOf(Form earlier, Form later) {
+        return earlier instanceof RecordForm fewer
+                && later instanceof RecordForm more
+                && fewer.fields.size() < more.fields.size()
+                && more.names().containsAll(fewer.names());
     }
 
     private static Reader migrated(Reader earlier, Route route) {
@@ -151,7 +183,7 @@ final class Evolution {
             steps.forEach(step -> step.accept(source, values));
             return form.construct(values);
         };
-        List<String> names = form.fields.stream().map(RecordForm.Field::name).toList();
+        List<String> names = form.names();
         BitSet filled = new BitSet();
         planning(scope.shape(), form, reader, stored -> {
             String place = path + "." + stored.label();

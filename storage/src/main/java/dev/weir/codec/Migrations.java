@@ -51,7 +51,9 @@ public final class Migrations {
         Object converted;
         try {
             converted = migration.function().apply(value);
-        } catch (RuntimeException e) {
+        } catch (OutOfMemoryError e) {
+            throw e;
+        } catch (Throwable e) {
             throw new WeirException(describe(migration) + " threw " + e + ".", e);
         }
         if (converted == null) {
@@ -70,7 +72,7 @@ public final class Migrations {
     }
 
     /** No migration leads to a list, a map or the like, but only to what they hold. */
-    private static Class<?> classOf(Form form) {
+    static Class<?> classOf(Form form) {
         if (form instanceof RecordForm record) {
             return record.type;
         }

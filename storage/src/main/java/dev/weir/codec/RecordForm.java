@@ -81,6 +81,10 @@ final class RecordForm implements Form {
         return fields.size() <= RecordHandles.MAX_FIELDS && ++uses > REFLECTIVE_USES;
     }
 
+    List<String> names() {
+        return fields.stream().map(Field::name).toList();
+    }
+
     Object construct(@Nullable Object[] values) {
         try {
             return constructor.newInstance(values);

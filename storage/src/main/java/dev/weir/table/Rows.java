@@ -105,7 +105,9 @@ public final class Rows<K, V> {
         V value = valueAt(row);
         try {
             into.forEach(index -> index.prepare(key, value));
-        } catch (RuntimeException e) {
+        } catch (OutOfMemoryError e) {
+            throw e;
+        } catch (Throwable e) {
             throw new WeirException(
                     "Cannot index the stored row " + keyCodec.text(key) + " of table \"" + name + "\": " + e, e);
         }

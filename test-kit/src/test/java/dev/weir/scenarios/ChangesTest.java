@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.Changes;
 import dev.weir.Composition;
+import dev.weir.Order;
 import dev.weir.Program;
 import dev.weir.Row;
 import dev.weir.Schedule;
+import dev.weir.Signal;
 import dev.weir.Table;
 import dev.weir.WeirException;
 import dev.weir.engine.Options;
@@ -43,6 +45,8 @@ class ChangesTest {
 
     record Euros(String sku, long cents, String label) {}
 
+    private static final Table<String, String> HOLDS = Table.of("holds", String.class, String.class);
+    private static final Program<String> BEGIN = Program.of("begin", String.class);
     private static final First TEA = new First("tea", 250, List.of(Map.of("a", OldSize.LARGE)), OldSize.TINY);
 
     private static final class Version<V> {
@@ -232,5 +236,134 @@ class ChangesTest {
                 .hasMessageContaining("must be a Long");
         assertThatThrownBy(() -> new Version<>(Second.class, changes -> changes.dropTable("items")).builder.build())
                 .hasMessageContaining("also dropped");
+    }
+
+    enum MoreSizes {
+        SMALL,
+        TINY,
+        LARGE,
+        HUGE
+    }
+
+    record FirstWithMoreSizes(String sku, int cents, List<Map<String, MoreSizes>> notes, MoreSizes size) {}
+
+    record Labelled(String sku, int cents, List<Map<String, MoreSizes>> notes, MoreSizes size, String label) {}
+
+    @Test
+    void aMigrationThatComputesAFieldRunsThoughAConstantWasAddedMeanwhile() {
+        assertThat(upgraded(
+                        Labelled.class,
+                        changes -> changes.migrate(
+                                FirstWithMoreSizes.class,
+                                Labelled.class,
+                                old -> new Labelled(old.sku(), old.cents(), old.notes(), old.size(), old.sku() + "!"))))
+                .extracting(Labelled::label)
+                .containsExactly("tea!", "tea!");
+    }
+
+    @Test
+    void anErrorInAMigrationOrAnIndexRefusesTheChangeAndTheEngineRunsOn() {
+        Version<First> first = new Version<>(First.class, changes -> {});
+        TestEngine test = TestEngine.open(first.builder.build());
+        test.engine().invoke(first.store, TEA);
+        Version<Second> migrating = new Version<>(
+                Second.class,
+                changes -> changes.migrate(First.class, Second.class, old -> {
+                    throw new AssertionError("not yet");
+                }));
+        Version<First> indexing = new Version<>(First.class, changes -> {});
+        indexing.builder.indexes(indexing.items.index("sku", String.class, (key, item) -> {
+            throw new NoClassDefFoundError("Skus");
+        }));
+        assertThatThrownBy(() -> test.engine().evolve(migrating.builder.build()))
+                .isInstanceOf(WeirException.class)
+                .hasMessageContainingAll("Row row", "not yet");
+        assertThatThrownBy(() -> test.engine().evolve(indexing.builder.build()))
+                .isInstanceOf(WeirException.class)
+                .hasMessageContainingAll("Cannot index", "Skus");
+        test.advance(Duration.ofHours(1));
+        assertThat(first.rows(test)).containsExactly(TEA, TEA);
+    }
+
+    @Test
+    void aNameMayComeBackWithAnotherTypeOnceItsLastUseHasPassedTheHorizon() {
+        TestEngine test = storeOfTea(Options.defaults().horizon(Duration.ofDays(1), 1 << 30));
+        test.reopen(Composition.builder("shop")
+                .changes(changes -> changes.dropTable("items").dropProgram("later"))
+                .program(Program.of("other", String.class), p -> p.runs((tx, text) -> {}))
+                .build());
+        Version<String> next = new Version<>(String.class, changes -> {});
+        assertThatThrownBy(() -> test.engine().evolve(next.builder.build())).hasMessageContaining("In program");
+        test.advance(Duration.ofDays(2));
+        test.engine().evolve(next.builder.build());
+        test.engine().invoke(next.store, "tea");
+        assertThat(next.rows(test)).containsExactly("tea");
+    }
+
+    @Test
+    void rowsThatAreRenamedIntoATableWithALifetimeExpireWithIt() {
+        Table<String, String> lasting = Table.of("lasting", String.class, String.class);
+        Table<String, String> brief =
+                Table.of("brief", String.class, String.class).expiringAfter(Duration.ofHours(1));
+        Program<String> put = Program.of("put", String.class);
+        TestEngine test = TestEngine.open(Composition.builder("shop")
+                .tables(lasting, brief)
+                .program(
+                        put,
+                        p -> p.runs((tx, text) -> {
+                            tx.put(lasting, "a", text);
+                            tx.put(brief, "b", text);
+                        }))
+                .build());
+        test.engine().invoke(put, "tea");
+        test.reopen(Composition.builder("shop")
+                .tables(brief)
+                .changes(changes -> changes.renameTable("lasting", brief))
+                .program(put, p -> p.runs((tx, text) -> {}))
+                .build());
+        assertThat(test.engine().<Integer>read(view -> view.count(brief))).isEqualTo(2);
+        test.advance(Duration.ofHours(2));
+        assertThat(test.engine().<Integer>read(view -> view.count(brief))).isZero();
+    }
+
+    /** A saga that holds something, by a program of this name and type, and then waits for a year. */
+    private static <V> Composition saga(Program<V> hold, V held, Consumer<Changes> changes) {
+        Program<String> end = Program.of("end", String.class);
+        Signal<String> go = Signal.of("go", String.class);
+        return Composition.builder("shop")
+                .tables(HOLDS)
+                .changes(changes)
+                .program(BEGIN, p -> p.stands().triggers(hold).runs((tx, id) -> tx.trigger(hold, held)))
+                .program(
+                        hold,
+                        p -> p.awaits(go, end)
+                                .runs((tx, item) -> {
+                                    tx.put(HOLDS, "held", "");
+                                    tx.await(go, "", Duration.ofDays(365), end, "");
+                                })
+                                .compensatedBy((tx, item) -> tx.delete(HOLDS, "held")))
+                .program(end, p -> p.stands().runs((tx, id) -> {}))
+                .unit("hold", u -> u.programs(BEGIN, hold))
+                .unit("end", u -> u.programs(end).order(Order.NONE))
+                .build();
+    }
+
+    @Test
+    void aChangeThatWouldLeaveAnUnfinishedSagaWithoutItsCompensationIsRefused() {
+        Program<Second> hold = Program.of("hold", Second.class);
+        Second coffee = new Second("coffee", 1, "");
+        TestEngine test = TestEngine.open(
+                saga(Program.of("hold", First.class), TEA, changes -> {}),
+                Options.defaults().horizon(Duration.ofDays(1), 1 << 30));
+        long id = test.engine().invoke(BEGIN, "").accepted().join();
+        assertThatThrownBy(() -> test.engine().evolve(saga(Program.of("keep", First.class), TEA, changes -> {})))
+                .hasMessageContainingAll("Unfinished composite " + id, "program \"hold\"");
+
+        test.engine().evolve(saga(hold, coffee, ChangesTest::toSecond));
+        test.advance(Duration.ofDays(3));
+        assertThatThrownBy(() -> test.engine().evolve(saga(hold, coffee, changes -> {})))
+                .hasMessageContainingAll("Unfinished composite " + id, "Second.cents");
+        test.engine().rollback(id).join();
+        assertThat(test.engine().<Integer>read(view -> view.count(HOLDS))).isZero();
     }
 }

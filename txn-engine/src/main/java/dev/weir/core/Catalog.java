@@ -27,7 +27,12 @@ final class Catalog {
     }
 
     /** The key's shape is empty for all but tables, and both are for a unit. */
-    record Item(Kind kind, String name, String keyShape, String valueShape) {}
+    record Item(Kind kind, String name, String keyShape, String valueShape) {
+        /** Whether it stands for values outside the user's tables, which are converted only as they are read. */
+        boolean isLogged() {
+            return keyShape.isEmpty() && !valueShape.isEmpty();
+        }
+    }
 
     private final Rows<Integer, Item> rows;
     private final Map<Item, Integer> codes = new LinkedHashMap<>();

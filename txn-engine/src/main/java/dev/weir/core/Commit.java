@@ -3,6 +3,7 @@ package dev.weir.core;
 import dev.weir.WeirException;
 import dev.weir.codec.ByteSource;
 import dev.weir.graph.ProgramNode;
+import dev.weir.graph.ProgramSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -58,6 +59,26 @@ record Commit(int unitCode, long seq, List<Long> readFrom, List<Timers.Key> time
      */
     List<Done> toUndo(Schema schema) {
         List<Done> undo = new ArrayList<>();
+        for (Done done : transactions(schema)) {
+            ProgramSpec spec = done.program().spec();
+            if (spec.isCompensated() && !done.inputs().isEmpty()) {
+                undo.add(done);
+            } else if (!spec.stands) {
+                throw new WeirException("its program \"" + done.program() + "\" "
+                        + (spec.irreversible ? "is irreversible" : "ran without saying how it is undone"));
+            }
+        }
+        Collections.reverse(undo);
+        return undo;
+    }
+
+    /** Throws, with a clause that says why, if a program of it is gone, or an input or a memo can no longer be read. */
+    void checkReadable(Schema schema) {
+        transactions(schema).forEach(done -> done.memos().values().forEach(memo -> schema.checkShape(memo.code())));
+    }
+
+    private List<Done> transactions(Schema schema) {
+        List<Done> all = new ArrayList<>();
         Map<ProgramNode, Integer> occurrences = new HashMap<>();
         ByteSource source = new ByteSource(body);
         while (source.hasMore()) {
@@ -70,25 +91,15 @@ record Commit(int unitCode, long seq, List<Long> readFrom, List<Timers.Key> time
                 Payload memo = new Payload(source.readVarInt(), source.readBytes());
                 memos.put(schema.name(memo.code()), memo);
             }
-            if (program.spec().isCompensated() && !inputs.isEmpty()) {
-                undo.add(new Done(program, occurrences.merge(program, 1, Integer::sum) - 1, inputs, memos));
-            } else if (!program.spec().stands) {
-                throw new WeirException("its program \"" + program + "\" "
-                        + (program.spec().irreversible ? "is irreversible" : "ran without saying how it is undone"));
-            }
+            all.add(new Done(program, occurrences.merge(program, 1, Integer::sum) - 1, inputs, memos));
         }
-        Collections.reverse(undo);
-        return undo;
+        return all;
     }
 
     private static List<Object> readInputs(Schema schema, int code, int count, ByteSource source) {
         List<Object> inputs = new ArrayList<>(count);
-        try {
-            while (inputs.size() < count) {
-                inputs.add(schema.read(code, source));
-            }
-        } catch (RuntimeException e) {
-            throw new WeirException("the input of its program \"" + schema.name(code) + "\" cannot be read: " + e, e);
+        while (inputs.size() < count) {
+            inputs.add(schema.restore(code, source));
         }
         return inputs;
     }

@@ -91,6 +91,7 @@ final class Recovery {
         parts.composites.addOld(composite);
         stored.steps().forEach(step -> restore(composite, step));
         checkOrder(composite);
+        Rollbacks.standing(composite).forEach(commit -> commit.checkReadable(schema));
         parts.admission.enter(composite);
         return composite;
     }

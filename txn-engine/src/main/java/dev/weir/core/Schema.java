@@ -11,14 +11,14 @@ import dev.weir.graph.Graph;
 import dev.weir.graph.ProgramNode;
 import dev.weir.graph.StreamNode;
 import dev.weir.graph.UnitNode;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A composition's names, bound to one store's codes. It never changes, and any thread may use it. */
@@ -31,7 +31,7 @@ final class Schema {
     private final Map<Integer, WeirException> unreadable = new HashMap<>();
     private final Map<Integer, Item> items = new HashMap<>();
     private final Map<String, Integer> codes = new HashMap<>();
-    private final List<Integer> earlierShapes = new ArrayList<>();
+
     private final Map<String, ProgramNode> programs = new HashMap<>();
     private final Map<String, UnitNode> units = new HashMap<>();
 
@@ -53,13 +53,19 @@ final class Schema {
         graph.signals().forEach(signal -> bind(catalog, Kind.SIGNAL, signal));
         catalog.items().forEach((item, code) -> items.put(code, item));
         catalog.items().forEach((item, code) -> codes.put(item.name(), code));
-        slots.values().forEach(slot -> retirements.use(slot.code()));
-        for (int code : earlierShapes) {
-            WeirException why = unreadable.get(code);
-            if (retirements.retire(code) && why != null) {
-                throw why;
+        retireTheRest(catalog, retirements);
+    }
+
+    /** What is gone retires too, so that its name can later come back with another type. */
+    private void retireTheRest(Catalog catalog, Retirements retirements) {
+        Set<Integer> inUse = slots.values().stream().map(Slot::code).collect(Collectors.toSet());
+        catalog.items().forEach((item, code) -> {
+            if (inUse.contains(code)) {
+                retirements.use(code);
+            } else if (item.isLogged() && retirements.retire(code) && unreadable.containsKey(code)) {
+                throw unreadable.get(code);
             }
-        }
+        });
     }
 
     private Slot bind(Catalog catalog, Kind kind, Handle<?> handle) {
@@ -78,7 +84,7 @@ final class Schema {
     }
 
     private void bindEarlier(Item old, int code, Codec<Object> codec) {
-        earlierShapes.add(code);
+
         try {
             readers.put(code, codec.reader(old.valueShape(), graph.changes()));
         } catch (WeirException e) {
@@ -165,24 +171,24 @@ final class Schema {
                 .orElse(null);
     }
 
-    Object read(int code, ByteSource source) {
-        return reader(code).apply(source);
-    }
-
     Object unpack(Payload payload) {
-        return read(payload.code(), new ByteSource(payload.bytes()));
+        return reader(payload.code()).apply(new ByteSource(payload.bytes()));
     }
 
     /** Unpacks outside a unit, where a record's constructor that rejects the value must not stop the core. */
     Object restore(Payload payload) {
-        Function<ByteSource, Object> reader = reader(payload.code());
+        return restore(payload.code(), new ByteSource(payload.bytes()));
+    }
+
+    Object restore(int code, ByteSource source) {
+        Function<ByteSource, Object> reader = reader(code);
         try {
-            return reader.apply(new ByteSource(payload.bytes()));
+            return reader.apply(source);
         } catch (OutOfMemoryError e) {
             throw e;
         } catch (Throwable e) {
             throw new WeirException(
-                    "the stored value for \"" + name(payload.code()) + "\" is rejected by its own class ("
+                    "the stored value for \"" + name(code) + "\" is rejected by its own class ("
                             + Trouble.words(e, Throwable::toString) + ")",
                     e);
         }

@@ -39,7 +39,9 @@ final class UserTables {
         for (Table<?, ?> table : graph.tables()) {
             try {
                 byHandle.put(table, open(table));
-            } catch (RuntimeException e) {
+            } catch (OutOfMemoryError e) {
+                throw e;
+            } catch (Throwable e) {
                 // Constructors of records and functions of indexes are the user's code.
                 throw new WeirException("In table \"" + table + "\": " + words(e), e);
             }
@@ -84,9 +86,13 @@ final class UserTables {
         Table<K, Long> shadow = Table.of(table.name(), table.keyType(), Type.of(Long.class));
         Index<K, Long, Long> byTime = shadow.orderedIndex("time", Long.class, (key, time) -> time);
         Rows<K, Long> expiries = open(Kind.EXPIRIES, shadow, List.of(byTime));
-        if (expiries.size() == 0) {
-            // Rows from before the table had a lifetime start theirs now.
-            rows.scan().forEach(row -> expiries.put(row.key(), parts.clocks.now + lifetime));
+        if (expiries.size() < rows.size()) {
+            // Rows from before the table had a lifetime, or from a table that had none, start theirs now.
+            rows.forEach((key, value) -> {
+                if (!expiries.contains(key)) {
+                    expiries.put(key, parts.clocks.now + lifetime);
+                }
+            });
         }
         parts.expired.add(expiries, byTime, key -> {
             rows.delete(key);
@@ -124,15 +130,17 @@ final class UserTables {
         }
         try {
             rows.put(key, value.get());
-        } catch (RuntimeException e) {
+        } catch (OutOfMemoryError e) {
+            throw e;
+        } catch (Throwable e) {
             throw new WeirException("Row " + rows.keyCodec().text(key) + " cannot be taken over. " + words(e), e);
         }
     }
 
-    private static String words(RuntimeException e) {
+    private static String words(Throwable e) {
         return e instanceof WeirException || e instanceof IllegalArgumentException
                 ? String.valueOf(e.getMessage())
-                : e.toString();
+                : Trouble.words(e, Throwable::toString);
     }
 
     private void checkLeftOver(Item item, int code) {
