@@ -29,7 +29,7 @@ final class LogReader {
     private final Worker worker = new Worker("weir-store-reader");
     private final Database database;
     private final Session session;
-private volatile String firstFailure = "";
+    private volatile String firstFailure = "";
 
     LogReader(Database database) {
         this.database = database;
@@ -67,11 +67,11 @@ private volatile String firstFailure = "";
     }
 
     /** A sentence to append, or nothing. Derby names no place for a bad page, and after one it may fail every read. */
-String firstFailure() {
-return firstFailure;
-}
+    String firstFailure() {
+        return firstFailure;
+    }
 
-void connect() throws SQLException {
+    void connect() throws SQLException {
         worker.call(() -> session.read(() -> true));
     }
 
@@ -87,16 +87,17 @@ void connect() throws SQLException {
 
     private CompletableFuture<Page> start(Search search, long after, long pageBytes) {
         return worker.start(() -> {
-try {
-return session.read(() -> fetch(search, after, pageBytes));
-} catch (SQLException failure) {
-if (firstFailure.isEmpty()) {
-firstFailure = " Reading first failed in the " + search.log().log + " log, after position " + after + ".";
-}
-throw failure;
-}
-});
-}
+            try {
+                return session.read(() -> fetch(search, after, pageBytes));
+            } catch (SQLException failure) {
+                if (firstFailure.isEmpty()) {
+                    firstFailure =
+                            " Reading first failed in the " + search.log().log + " log, after position " + after + ".";
+                }
+                throw failure;
+            }
+        });
+    }
 
     private Page fetch(Search search, long position, long pageBytes) throws SQLException {
         // In this order: a generation leaves the list only after the trim that empties it shows.

@@ -80,7 +80,9 @@ final class SqlStore implements Store {
         } catch (SQLException failure) {
             requireOpen();
             WeirException explained = database.explain("read", failure);
-throw database.isRemote() ? explained : new WeirException(explained.getMessage() + reader.firstFailure(), failure);
+            throw database.isRemote()
+                    ? explained
+                    : new WeirException(explained.getMessage() + reader.firstFailure(), failure);
         }
     }
 

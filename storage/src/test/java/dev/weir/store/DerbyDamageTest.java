@@ -96,17 +96,17 @@ class DerbyDamageTest {
     }
 
     @Test
-void aBadPageIsPlacedInItsLog() throws IOException {
-store.append(List.of(Stores.text(STATE, 40, "the payload".concat(".".repeat(31_000)))));
-append(store, STATE, 64_000, 50);
-store.close();
-flipBitOf("the payload", 0);
-store = DerbyStore.open(directory);
-assertThatThrownBy(() -> positions(store, STATE, 31, Long.MAX_VALUE))
-.hasMessageContainingAll("is damaged", "in the STATE log, after position 30");
-}
+    void aBadPageIsPlacedInItsLog() throws IOException {
+        store.append(List.of(Stores.text(STATE, 40, "the payload".concat(".".repeat(31_000)))));
+        append(store, STATE, 64_000, 50);
+        store.close();
+        flipBitOf("the payload", 0);
+        store = DerbyStore.open(directory);
+        assertThatThrownBy(() -> positions(store, STATE, 31, Long.MAX_VALUE))
+                .hasMessageContainingAll("is damaged", "in the STATE log, after position 30");
+    }
 
-private void flipBitOf(String text, int offset) throws IOException {
+    private void flipBitOf(String text, int offset) throws IOException {
         for (Path file : Stores.files(Stores.database(directory).resolve("seg0"))) {
             int found = Stores.find(file, text);
             if (found >= 0) {

@@ -58,9 +58,13 @@ final class Calls {
         (step.stage == Stage.FORWARD && step.runsAhead() ? ahead : parts.outbox.attempts).add(attempt);
     }
 
-    /** The attempts that are still out under the last composition become overdue, and their steps are tried again. */
+    /**
+     * The attempts that are still out under the last composition become overdue, and their steps are tried again. Those
+     * that no worker has been given yet are withdrawn, or the call would be made twice at once.
+     */
     void takeOver(Calls old) {
-        ahead.addAll(old.ahead);
+        old.takeAhead().forEach(old::forget);
+        Outbox.drain(parts.outbox.attempts).forEach(old::forget);
         old.running.forEach((id, out) -> {
             out.attempts.forEach(attempt -> attempt.step.attempt = null);
             running.computeIfAbsent(id, absent -> new Running()).attempts.addAll(out.attempts);
@@ -160,13 +164,17 @@ final class Calls {
 
     void released(Attempt attempt) {
         attempt.scheduler.freeWorker(attempt.unit());
+        Outbox.drain(forget(attempt).waiting).forEach(parts.scheduler::resume);
+    }
+
+    private Running forget(Attempt attempt) {
         long id = attempt.step.composite.id;
         Running others = Objects.requireNonNull(running.get(id));
         others.attempts.remove(attempt);
-        Outbox.drain(others.waiting).forEach(parts.scheduler::resume);
         if (others.attempts.isEmpty()) {
             running.remove(id);
         }
+        return others;
     }
 
     /** Lets go of a step's prepared SQL, if it has any. Its calls must then be made again. */

@@ -32,6 +32,7 @@ public final class Core {
 
     private Parts parts;
     private @Nullable Changeover changeover;
+    private boolean evolving;
 
     /**
      * Opens a core on a journal that has been replayed.
@@ -126,8 +127,14 @@ public final class Core {
         return parts.composites.haveChanged() || foundation.hasChanges();
     }
 
+    /** Whether admission is held until a change of composition has been answered, so that no seal should be put off. */
+    public boolean isEvolving() {
+        return evolving;
+    }
+
     /** Closes the open segment. */
     public Segment seal() {
+        evolving = changeover != null;
         List<Entry> entries = List.of();
         Map<Log, Long> trims = new EnumMap<>(Log.class);
         if (hasChanges()) {
@@ -169,6 +176,7 @@ public final class Core {
      * @param refused told on the core's thread
      */
     public void evolve(Graph next, long parcels, long timeoutMillis, Runnable done, Consumer<WeirException> refused) {
+        evolving = true;
         if (next == parts.graph) {
             announce(done);
             return;
@@ -241,6 +249,19 @@ public final class Core {
 
     public void searched(Search search) {
         parts.searches.answered(search);
+    }
+
+    /**
+     * The store is at its disk budget. With input refused, little more is written, so the checkpoint and the trims that
+     * would have come by themselves are brought forward.
+     *
+     * @param freeBytes what is left on its disk, where a checkpoint needs room before it gives any back
+     */
+    public void makeRoom(long freeBytes) {
+        foundation.horizon.shrinkTo(foundation.settings.diskBudget / 4);
+        if (freeBytes - foundation.journal.tables.liveBytes() >= foundation.settings.keepFree) {
+            foundation.journal.checkpointSoon();
+        }
     }
 
     /** Fires no more timers or deadlines, so that the work under way can run out. */

@@ -72,7 +72,7 @@ final class Foundation {
         if (recorder != null && recorder.size() > 0) {
             entries.add(recorder.seal(position));
         }
-        entries.forEach(entry -> horizon.wrote(entry.bytes().length));
+        entries.forEach(entry -> horizon.wrote(entry.room()));
         Journal.Sealed state = journal.seal(position, horizon.position(), settings.commitIntervalMillis > 0, trims);
         horizon.wrote(state.changeBytes());
         entries.add(state.entry());

@@ -89,13 +89,28 @@ final class Horizon {
     }
 
     void advance(long wall) {
-        while (wall >= dueAt() || (bytes > maxBytes && stretches.size() > 1)) {
-            Stretch oldest = stretches.remove();
-            rows.delete(oldest.first());
-            bytes -= oldest.bytes();
-            position = oldest.last();
-            facts.put(POSITION, Long.toString(position));
+        while (wall >= dueAt() || exceeds(maxBytes)) {
+            letOldestGo();
         }
+    }
+
+    /** Lets go of all but about so many bytes, this once. */
+    void shrinkTo(long limit) {
+        while (exceeds(limit)) {
+            letOldestGo();
+        }
+    }
+
+    private boolean exceeds(long limit) {
+        return bytes > limit && stretches.size() > 1;
+    }
+
+    private void letOldestGo() {
+        Stretch oldest = stretches.remove();
+        rows.delete(oldest.first());
+        bytes -= oldest.bytes();
+        position = oldest.last();
+        facts.put(POSITION, Long.toString(position));
     }
 
     /** The wall time at which the oldest stretch passes it. */

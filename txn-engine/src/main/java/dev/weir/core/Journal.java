@@ -41,6 +41,10 @@ public final class Journal {
     private boolean checkpointing;
     private long nextBase;
     private long bytesSinceNextBase;
+    private boolean checkpointWanted;
+
+    /** The position of the segment that completed the last checkpoint. */
+    private long checkpointedAt;
 
     /** An empty journal, to be given the entries of the state log that follow the last one trimmed. */
     public Journal(long trimmed) {
@@ -96,8 +100,13 @@ public final class Journal {
         return counter;
     }
 
+    /** Has a checkpoint begin with the next segment, unless nothing has been written since the last. */
+    void checkpointSoon() {
+        checkpointWanted = !checkpointing && checkpointedAt < lastPosition;
+    }
+
     boolean hasChanges() {
-        return checkpointing || tables.hasChanges();
+        return checkpointing || checkpointWanted || tables.hasChanges();
     }
 
     /**
@@ -114,9 +123,11 @@ public final class Journal {
         int least = rare ? RARE_SLICE_BYTES : tables.hasChanges() ? LEAST_SLICE_BYTES : IDLE_SLICE_BYTES;
         tables.writeChanges(sink);
         int changes = sink.size();
-        if (!checkpointing && (base < horizon || bytesSinceBase > 2 * tables.liveBytes() + SLACK_BYTES)) {
+        if (!checkpointing
+                && (checkpointWanted || base < horizon || bytesSinceBase > 2 * tables.liveBytes() + SLACK_BYTES)) {
             tables.beginCheckpoint();
             checkpointing = true;
+            checkpointWanted = false;
             nextBase = lastPosition;
             bytesSinceNextBase = 0;
         }
@@ -125,6 +136,7 @@ public final class Journal {
         bytesSinceNextBase += sink.size();
         if (finished) {
             checkpointing = false;
+            checkpointedAt = position;
             base = nextBase;
             bytesSinceBase = bytesSinceNextBase;
             trims.put(Log.STATE, base);

@@ -41,15 +41,16 @@ public sealed interface Options permits Settings {
     Options queueDelayTarget(Duration target);
 
     /**
-     * Commits at most this often, to spare flash storage, unless a segment fills up or the engine closes. Futures, reads
-     * and the start of each call wait for the next commit; no guarantee changes. Unless set, it commits whenever it can.
+     * Commits at most this often, to spare flash storage, unless a segment fills up, or the engine evolves or closes.
+     * Futures, reads and the start of each call wait for the next commit; no guarantee changes. Unless set, it
+     * commits whenever it can.
      */
     Options commitInterval(Duration interval);
 
     /**
      * Refuses new input with an {@link OverBudgetException} while the store takes this much, or its disk has less than
      * that free: no limit and 64 MiB unless set. Admitted work, timers, signals and operators go on. The horizon is held
-     * to half of the first.
+     * to half of the first, and cut to a quarter whenever the store reaches it.
      */
     Options diskBudget(long storeBytes, long keepFreeBytes);
 

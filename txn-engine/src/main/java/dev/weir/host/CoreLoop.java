@@ -107,7 +107,7 @@ final class CoreLoop {
 
     /** What is left of the commit interval. A segment with nothing to store need not wait for it. */
     private long nanosToSeal(long now) {
-        return intervalNanos == 0 || !core.hasChanges() ? 0 : intervalNanos - (now - committedAt);
+        return intervalNanos == 0 || core.isEvolving() || !core.hasChanges() ? 0 : intervalNanos - (now - committedAt);
     }
 
     /** Keeps no commit interval from now on. */

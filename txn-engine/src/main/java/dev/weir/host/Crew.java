@@ -63,6 +63,10 @@ final class Crew {
         threads.shutdown();
     }
 
+    boolean isGone() {
+        return threads.isTerminated();
+    }
+
     /** Interrupts the calls that are running, and starts no other. */
     void close() {
         synchronized (this) {

@@ -93,7 +93,7 @@ public final class EmbeddedHost implements Host {
         workers = new Workers(this::report, coordinator);
         committer = new Committer(this::commit, () -> LockSupport.unpark(coreThread));
         loop = new CoreLoop(mount.core, inbox, committer, workers, mount.settings, now);
-        watchdog = new Watchdog(mount, committer, coreThread);
+        watchdog = new Watchdog(mount, this, committer, coreThread);
         coreThread.setDaemon(false);
     }
 

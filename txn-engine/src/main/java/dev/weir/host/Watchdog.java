@@ -18,6 +18,9 @@ final class Watchdog {
     private static final int LEAST_LOOKS = 4;
     private static final long SLOW_COMMIT_MILLIS = 10_000;
 
+    /** Well over the minute that a store takes to give room back. */
+    private static final long MAKE_ROOM_EVERY_MILLIS = 300_000;
+
     /** Counts how many looks in a row have found the same thing going on. */
     private static final class Stall {
         private @Nullable Object seen;
@@ -32,6 +35,7 @@ final class Watchdog {
     }
 
     private final Mount mount;
+    private final Host host;
     private final Committer committer;
     private final Thread coreThread;
     private final long period;
@@ -40,7 +44,10 @@ final class Watchdog {
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(Threads.numbered("watchdog"));
 
-    Watchdog(Mount mount, Committer committer, Thread coreThread) {
+    private long looksOverBudget;
+
+    Watchdog(Mount mount, Host host, Committer committer, Thread coreThread) {
+        this.host = host;
         this.mount = mount;
         this.committer = committer;
         this.coreThread = coreThread;
@@ -57,9 +64,19 @@ final class Watchdog {
             lookAtCore();
             boolean slow = commit.look(committer.inHand()) * period >= SLOW_COMMIT_MILLIS;
             mount.vitals.set(Problem.STORE_SLOW, slow ? "The store has taken over 10 seconds for one commit." : null);
-            mount.vitals.measure(mount.store);
+            lookAtDisk();
         } catch (WeirException | OutOfMemoryError e) {
             // Whatever is wrong with the store or the heap is for the next commit to meet and report.
+        }
+    }
+
+    private void lookAtDisk() {
+        mount.vitals.measure(mount.store);
+        if (mount.store.bytes() < mount.settings.diskBudget) {
+            looksOverBudget = 0;
+        } else if (looksOverBudget++ % (MAKE_ROOM_EVERY_MILLIS / period) == 0) {
+            long free = mount.store.freeBytes();
+            host.send(core -> core.makeRoom(free));
         }
     }
 

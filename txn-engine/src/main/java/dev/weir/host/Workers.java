@@ -10,9 +10,11 @@ import dev.weir.graph.UnitNode;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +30,7 @@ final class Workers {
     private final Consumer<Consumer<Core>> core;
     private final @Nullable Coordinator coordinator;
     private final Map<UnitNode, Crew> crews = new ConcurrentHashMap<>();
+    private final Collection<Crew> disbanded = new ConcurrentLinkedQueue<>();
     private final ExecutorService phaseTwo = Threads.elastic("sql", 0, IDLE);
     private final ScheduledThreadPoolExecutor alarms =
             new ScheduledThreadPoolExecutor(1, Threads.numbered("timeouts"), Threads.DROP);
@@ -49,11 +52,13 @@ final class Workers {
     void keepOnly(Graph graph) {
         if (graph != served) {
             served = graph;
+            disbanded.removeIf(Crew::isGone);
             Set<UnitNode> units = Set.copyOf(graph.units());
             crews.forEach((unit, crew) -> {
                 if (!units.contains(unit)) {
                     crews.remove(unit);
                     crew.disband();
+                    disbanded.add(crew);
                 }
             });
         }
@@ -108,6 +113,7 @@ final class Workers {
     void close() {
         alarms.shutdownNow();
         crews.values().forEach(Crew::close);
+        disbanded.forEach(Crew::close);
         // SQL whose second phase is cut short keeps its locks until the next open.
         Threads.finish(phaseTwo, LAST_PHASE_TWO);
         if (coordinator != null) {

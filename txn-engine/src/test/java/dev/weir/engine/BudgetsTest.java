@@ -14,8 +14,10 @@ import dev.weir.Status;
 import dev.weir.Table;
 import dev.weir.WeirException;
 import dev.weir.host.EmbeddedHost;
+import dev.weir.store.Log;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -162,5 +164,28 @@ class BudgetsTest {
         awaitHealth(engine, Health.State.DOWN);
         assertThat(engine.health().problems()).containsExactly("The disk has gone.");
         assertThatThrownBy(engine::close).hasMessage("The disk has gone.");
+    }
+
+    @Test
+    void aStoreThatReachesItsDiskBudgetMakesRoomAndTakesInputAgain() {
+        try (Engine engine = open(Options.defaults().diskBudget(20 * MEGABYTE, 1))) {
+            IntStream.range(0, 4)
+                    .forEach(round -> engine.submit(FILLS, 1).outcome().join());
+            store.overhead = 17 * MEGABYTE;
+            await().until(() -> store.bytes() < 20 * MEGABYTE);
+            awaitHealth(engine, Health.State.UP);
+            assertThat(engine.submit(FILLS, 1).outcome().join().status()).isEqualTo(Status.COMPLETED);
+        }
+    }
+
+    @Test
+    void theHorizonCountsTheRoomThatSmallEntriesTake() {
+        try (Engine engine = open(Options.defaults().horizon(Duration.ofDays(1), 20_000))) {
+            IntStream.range(0, 1000)
+                    .forEach(round -> engine.submit(FILLS, 0).outcome().join());
+        }
+        AtomicLong room = new AtomicLong();
+        store.read(Log.ARCHIVE, 0, Long.MAX_VALUE, entry -> room.addAndGet(entry.room()) > 0);
+        assertThat(room.get()).isBetween(5_000L, 20_000L);
     }
 }

@@ -8,6 +8,7 @@ import dev.weir.Order;
 import dev.weir.Program;
 import dev.weir.Source;
 import dev.weir.Table;
+import dev.weir.host.EmbeddedHost;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -39,6 +41,67 @@ class EvolveUnderLoadTest {
                                         tx.put(SUMS, "all", tx.get(SUMS, "all").orElse(0L) + value)))
                 .unit("ask", u -> u.programs(ASK).order(Order.NONE).workers(2, 8))
                 .build();
+    }
+
+    @Test
+    void aChangeDoesNotWaitForTheCommitInterval() {
+        try (Engine engine = Engine.inMemory(version(0), Options.defaults().commitInterval(Duration.ofDays(1)))) {
+            engine.submit(NUMBERS, 1L);
+            assertThat(CompletableFuture.runAsync(() -> engine.evolve(version(1)), task -> new Thread(task).start()))
+                    .succeedsWithin(Duration.ofSeconds(20));
+        }
+        assertThat(calls).hasValue(1);
+    }
+
+    @Test
+    void aCallThatHadNotLeftTheCoreWhenAChangeCameIsMadeOnce() {
+        GatedStore store = new GatedStore();
+        Composition next = version(1);
+        try (Engine engine = EmbeddedHost.start(stored -> version(0), () -> store, Options.defaults())) {
+            store.hold();
+            CompletableFuture<Void> changed;
+            try {
+                engine.submit(NUMBERS, 1L);
+                await().until(store::isHolding);
+                engine.submit(NUMBERS, 2L);
+                changed = CompletableFuture.runAsync(
+                        () -> engine.evolve(next, Duration.ofMillis(1)), task -> new Thread(task).start());
+                await().until(() -> engine.composition().equals(next));
+            } finally {
+                store.release();
+            }
+            changed.join();
+            // The first had been sealed, so it counts as out at the timeout.
+            await().until(() -> calls.get() >= 3);
+            engine.awaitIdle();
+            await().during(Duration.ofMillis(100)).until(() -> calls.get() == 3);
+        }
+    }
+
+    @Test
+    void closingInterruptsACallThatOutlastedAChange() {
+        Semaphore started = new Semaphore(0);
+        CompletableFuture<Boolean> interrupted = new CompletableFuture<>();
+        Composition stuck = Composition.builder("sums").stream(NUMBERS, ASK)
+                .program(
+                        ASK,
+                        p -> p.stands().sends((call, value) -> {
+                            started.release();
+                            try {
+                                new Semaphore(0).acquire();
+                            } finally {
+                                interrupted.complete(true);
+                            }
+                        }))
+                .unit("ask", u -> u.programs(ASK))
+                .build();
+        try (Engine engine = Engine.inMemory(stuck)) {
+            Submission submission = engine.submit(NUMBERS, 1L);
+            started.acquireUninterruptibly();
+            engine.evolve(version(1), Duration.ofMillis(1));
+            submission.outcome().join();
+        }
+        assertThat(interrupted).succeedsWithin(Duration.ofSeconds(10));
     }
 
     @Test

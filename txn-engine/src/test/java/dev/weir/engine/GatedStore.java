@@ -13,6 +13,7 @@ import java.util.function.Predicate;
 /** A store in memory whose appends a test can hold up or fail. */
 final class GatedStore implements Store {
     volatile WeirException failure;
+    volatile long overhead;
     volatile long free = Long.MAX_VALUE;
     final AtomicInteger appends = new AtomicInteger();
     private final Store store = new MemoryStore();
@@ -58,7 +59,7 @@ final class GatedStore implements Store {
 
     @Override
     public long bytes() {
-        return store.bytes();
+        return store.bytes() + overhead;
     }
 
     @Override
