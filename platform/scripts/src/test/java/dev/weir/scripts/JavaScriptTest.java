@@ -7,7 +7,9 @@ import dev.weir.topology.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -128,6 +130,7 @@ class JavaScriptTest {
                 "for (;;) try { for (;;); } finally { continue; }",
                 "/^(a+)+\\1b$/.test('a'.repeat(60) + '!b')",
                 "(function again() { Promise.resolve().then(again); })()",
+                "for (;;) k.now();",
                 "k.state.n = { toJSON() { for (;;); } }",
                 "throw { get message() { for (;;); }, toString() { for (;;); } }; // or fails at once"
             })
@@ -139,6 +142,24 @@ class JavaScriptTest {
                     .hasMessageContaining(endless.startsWith("throw") ? "line 2" : "time limit of 250 ms");
             assertThat(Thread.currentThread().isInterrupted()).isFalse();
             assertThat(rig.feed("{}").sent).containsExactly("node {}");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Array.prototype.lastIndexOf.call({ length: 2 ** 53 }, 1)", "7n ** 300000000n"})
+    @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aBuiltInOperationThatNeverEndsDoesNotHoldTheCaller(String endless) throws Exception {
+        String code = "k.createOperator((item) => { k.state.n = item.n; if (item.n == 2) " + endless + "; });";
+        try (Rig rig = new Rig("javascript", code, IMPATIENT);
+                Rig other = Rig.js("k.createOperator((item) => k.send(item))")) {
+            assertThatThrownBy(() -> rig.feed("{\"n\":1}").feed("{\"n\":2}")).hasMessageContaining("time limit");
+            assertThat(rig.shown()).isEqualTo("{\"n\":1}");
+            assertThat(other.feed("{}").sent).containsExactly("node {}");
+            if (Runtime.version().feature() < 20) {
+                assertThat(rig.feed("{\"n\":3}").shown()).isEqualTo("{\"n\":3}");
+            } else {
+                assertThatThrownBy(() -> rig.feed("{\"n\":3}")).hasMessageContaining("cannot be stopped");
+            }
         }
     }
 

@@ -26,6 +26,7 @@ final class JsOperator implements Operator {
     private final Turn firstLoad;
     private final BlockingDeque<Sandbox> idle = new LinkedBlockingDeque<>(MAX_IDLE);
     private volatile boolean isClosed;
+    private volatile @Nullable Sandbox lastStopped;
 
     JsOperator(JsScript script) {
         this.script = script;
@@ -98,6 +99,10 @@ final class JsOperator implements Operator {
     }
 
     private void run(Step step, Instant time, BiConsumer<Sandbox, Turn> entry) {
+        Sandbox stopped = lastStopped;
+        if (stopped != null && stopped.lingers()) {
+            throw new ScriptFault("An earlier run is past its time limit, in an operation that cannot be stopped.");
+        }
         Sandbox sandbox = idle.poll();
         if (sandbox == null) {
             sandbox = new Sandbox(script, turn(step));
@@ -116,7 +121,9 @@ final class JsOperator implements Operator {
     }
 
     private void release(Sandbox sandbox) {
-        if (sandbox.isStopped() || !idle.offerFirst(sandbox)) {
+        if (sandbox.isStopped()) {
+            lastStopped = sandbox.lingers() ? sandbox : lastStopped;
+        } else if (!idle.offerFirst(sandbox)) {
             sandbox.close();
         } else if (isClosed) {
             close();

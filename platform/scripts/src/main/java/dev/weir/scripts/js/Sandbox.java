@@ -6,8 +6,10 @@ import dev.weir.scripts.ScriptFault;
 import dev.weir.topology.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.graalvm.polyglot.Context;
 import org.graalvm.polyglot.PolyglotException;
 import org.graalvm.polyglot.Value;
@@ -28,8 +30,14 @@ final class Sandbox implements AutoCloseable {
     private final Value item;
     private final Value flush;
     private @Nullable Turn turn;
+    private @Nullable ScriptThread thread;
     private boolean takesItems;
-    private boolean isStopped;
+    private volatile @Nullable Throwable failure;
+    private volatile @Nullable ScriptThread stopped;
+    private Set<String> lastKeys = Set.of();
+
+    /** The keys of the state that the last two items both read. Reading them ahead spares the script a question each. */
+    private List<String> usualKeys = List.of();
 
     /** Runs the script's top level. */
     Sandbox(JsScript script, Turn loading) {
@@ -47,7 +55,10 @@ final class Sandbox implements AutoCloseable {
     }
 
     void item(Turn turn, String json, String input, long millis) {
+        usualKeys.forEach(turn::readAhead);
         run(turn, () -> item.executeVoid(json, input, (double) millis));
+        usualKeys = turn.wanted().stream().filter(lastKeys::contains).toList();
+        lastKeys = turn.wanted();
     }
 
     void timer(Turn turn, long id, String call) {
@@ -64,39 +75,54 @@ final class Sandbox implements AutoCloseable {
 
     /** Whether the watchdog has ended it. */
     boolean isStopped() {
-        return isStopped;
+        return stopped != null;
+    }
+
+    /** Whether it was given up inside an operation that nothing can stop, and is still there. */
+    boolean lingers() {
+        ScriptThread given = stopped;
+        return given != null && !given.isDone();
     }
 
     @Override
     public void close() {
-        context.close(true);
+        if (!isStopped()) {
+            context.close(true);
+        }
     }
 
     private void run(Turn current, Runnable entry) {
         turn = current;
-        Watchdog.Watch watch = Watchdog.watch(script.timeLimit(), this::close);
-        RuntimeException failure = null;
-        PolyglotException cause = null;
+        failure = null;
+        ScriptThread running = ScriptThread.start(own -> enter(own, current, entry));
+        if (!Watchdog.await(running, script.timeLimit(), () -> context.close(true))) {
+            stopped = running;
+            throw new ScriptFault(Faults.place(failure instanceof PolyglotException cancelled ? cancelled : null)
+                    + "the script ran past its time limit of "
+                    + script.timeLimit().toMillis()
+                    + " ms, and was stopped.");
+        }
+        turn = null;
+        Throwable thrown = failure;
+        if (thrown != null) {
+            throw thrown instanceof RuntimeException fault ? fault : new ScriptFault(thrown.toString());
+        }
+    }
+
+    /** Runs on the script's thread. So does the explaining, which can run the script's getters. */
+    private void enter(ScriptThread own, Turn current, Runnable entry) {
+        thread = own;
         try {
-            entry.run();
-            if (current.hasRead()) {
-                flush.executeVoid();
+            try {
+                entry.run();
+                if (current.hasRead()) {
+                    flush.executeVoid();
+                }
+            } catch (PolyglotException thrown) {
+                failure = thrown.isCancelled() ? thrown : Faults.explain(thrown, this::names);
             }
-        } catch (PolyglotException thrown) {
-            cause = thrown;
-            failure = thrown.isCancelled() ? thrown : Faults.explain(thrown, this::names);
-        } catch (RuntimeException thrown) {
+        } catch (RuntimeException | Error thrown) {
             failure = thrown;
-        } finally {
-            turn = null;
-            isStopped = !watch.end();
-        }
-        if (isStopped) {
-            throw new ScriptFault(Faults.place(cause) + "the script ran past its time limit of "
-                    + script.timeLimit().toMillis() + " ms, and was stopped.");
-        }
-        if (failure != null) {
-            throw failure;
         }
     }
 
@@ -111,27 +137,46 @@ final class Sandbox implements AutoCloseable {
     private ProxyObject host() {
         return ProxyObject.fromMap(Map.of(
                 "send", action((turn, given) -> turn.send(given[0].asString(), given[1].asString())),
-                "now", query((turn, given) -> (double) turn.now()),
-                "read", query((turn, given) -> turn.read(given[0].asString())),
+                "now", query((turn, given) -> () -> (double) turn.now()),
+                "read", (ProxyExecutable) given -> read(requireNonNull(turn), given[0].asString()),
                 "write", action((turn, given) -> turn.write(given[0].asString(), given[1].asString())),
-                "keys", query((turn, given) -> turn.keys()),
-                "store", action((turn, given) -> turn.store(given[0].asString(), given[1].asString())),
-                "fetch", query((turn, given) -> turn.fetch(given[0].asString(), given[1].asDouble())),
-                "nextTimer", query((turn, given) -> (double) turn.nextTimer()),
+                "keys", query((turn, given) -> turn::keys),
+                "store", query((turn, given) -> store(turn, given[0].asString(), given[1].asString())),
+                "fetch", query((turn, given) -> fetch(turn, given[0].asString(), given[1].asDouble())),
+                "nextTimer", query((turn, given) -> () -> (double) turn.nextTimer()),
                 "schedule",
                         action((turn, given) -> turn.schedule(
                                 given[0].asLong(), given[1].asDouble(), given[2].asBoolean(), given[3].asString())),
                 "cancel", action((turn, given) -> turn.cancel(given[0].asLong()))));
     }
 
-    private ProxyExecutable action(BiConsumer<Turn, Value[]> action) {
-        return query((current, given) -> {
-            action.accept(current, given);
-            return true;
-        });
+    private @Nullable String read(Turn current, String key) {
+        return current.hasFound(key)
+                ? current.read(key)
+                : requireNonNull(thread).ask(() -> current.read(key));
     }
 
-    private ProxyExecutable query(BiFunction<Turn, Value[], @Nullable Object> query) {
-        return given -> query.apply(requireNonNull(turn), given);
+    private static Supplier<?> store(Turn turn, String series, String json) {
+        return () -> {
+            turn.store(series, json);
+            return true;
+        };
+    }
+
+    private static Supplier<?> fetch(Turn turn, String series, double count) {
+        return () -> turn.fetch(series, count);
+    }
+
+    /** A function that only adds to the turn. */
+    private ProxyExecutable action(BiConsumer<Turn, Value[]> action) {
+        return given -> {
+            action.accept(requireNonNull(turn), given);
+            return true;
+        };
+    }
+
+    /** A function that reads the transaction. It takes its arguments here, and does the rest on the caller's thread. */
+    private ProxyExecutable query(BiFunction<Turn, Value[], Supplier<?>> query) {
+        return given -> requireNonNull(thread).ask(query.apply(requireNonNull(turn), given));
     }
 }

@@ -9,6 +9,8 @@ import dev.weir.topology.TopologyException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,6 +48,8 @@ final class Turn {
     private final LongSupplier clock;
     private final Map<String, @Nullable Object> written = new LinkedHashMap<>();
     private final List<BiConsumer<Step, Instant>> effects = new ArrayList<>();
+    private final Map<String, @Nullable String> found = new HashMap<>();
+    private final Set<String> wanted = new HashSet<>();
     private long chars;
     private boolean hasRead;
     private boolean hasSent;
@@ -81,9 +85,27 @@ final class Turn {
         add((step, time) -> step.send(output == null ? step.node() : output, item.at(time)));
     }
 
+    /** Reads a key of {@code k.state}. Only the first time does that take the transaction. */
     @Nullable
     String read(String key) {
-        return row(STATE + key) instanceof String json ? json : null;
+        wanted.add(key);
+        readAhead(key);
+        return written.containsKey(STATE + key) ? (String) written.get(STATE + key) : found.get(key);
+    }
+
+    void readAhead(String key) {
+        if (!hasFound(key)) {
+            found.put(key, rows().get(STATE + key) instanceof String json ? json : null);
+        }
+    }
+
+    boolean hasFound(String key) {
+        return found.containsKey(key);
+    }
+
+    /** The keys that the script has read. */
+    Set<String> wanted() {
+        return wanted;
     }
 
     void write(String key, @Nullable String json) {

@@ -3,88 +3,62 @@ package dev.weir.scripts.js;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 
 /**
- * Stops scripts that run too long. It counts the processor time of the script's thread, so a busy machine or a pause of
- * the collector fails no script, and a script has nothing to block on. Only the watchdog reads a clock: a run that ends
- * between two of its rounds is never timed.
+ * Stops a script that runs too long. It counts processor time, so a busy machine or a pause of the collector fails no
+ * script, and a script has nothing to block on. A run that ends within one round is never timed.
  */
 final class Watchdog {
-    private static final long ROUND_MILLIS = 25;
+    private static final long ROUND_NANOS = Duration.ofMillis(25).toNanos();
+    private static final Duration TIME_TO_STOP = Duration.ofMillis(500);
+    private static final int FIRST_JAVA_THAT_KILLS_NO_THREAD = 20;
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
-    private static final Set<Watch> RUNNING = ConcurrentHashMap.newKeySet();
-    private static final ScheduledExecutorService ROUNDS = Executors.newSingleThreadScheduledExecutor(Watchdog::daemon);
-
-    static {
-        Future<?> unused = ROUNDS.scheduleWithFixedDelay(
-                () -> RUNNING.forEach(Watch::check), ROUND_MILLIS, ROUND_MILLIS, TimeUnit.MILLISECONDS);
-    }
 
     private Watchdog() {}
 
-    /** Watches the calling thread until {@link Watch#end}. */
-    static Watch watch(Duration limit, Runnable stop) {
-        Watch watch = new Watch(limit, stop);
-        RUNNING.add(watch);
-        return watch;
+    /**
+     * Waits for a script's work, and says whether it ended in time. If not, its thread may still be running.
+     *
+     * @param cancel asks the script to stop, and may wait for that for ever
+     */
+    static boolean await(ScriptThread script, Duration limit, Runnable cancel) {
+        if (script.serve(ROUND_NANOS) || endsWithin(script, limit)) {
+            return true;
+        }
+        Thread cancelling = new Thread(cancel, "weir-script-watchdog");
+        cancelling.setDaemon(true);
+        cancelling.start();
+        // Cancelling may interrupt the thread, so no other script shall have it.
+        script.dismiss();
+        if (!endsWithin(script, TIME_TO_STOP) && Runtime.version().feature() < FIRST_JAVA_THAT_KILLS_NO_THREAD) {
+            kill(script.thread());
+            endsWithin(script, TIME_TO_STOP);
+        }
+        return false;
     }
 
-    private static Thread daemon(Runnable work) {
-        Thread thread = new Thread(work, "weir-script-watchdog");
-        thread.setDaemon(true);
-        return thread;
+    /** The thread touches no table, and its context is being thrown away. */
+    @SuppressWarnings({"deprecation", "removal"})
+    private static void kill(Thread thread) {
+        thread.stop();
     }
 
-    /** One run. Whoever takes it out of the running set first, its thread or the watchdog, decides how it ended. */
-    static final class Watch {
-        private final long thread = Thread.currentThread().getId();
-        private final Duration limit;
-        private final Runnable stop;
-        private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
-        private boolean isSeen;
-        private long firstSeen;
-
-        private Watch(Duration limit, Runnable stop) {
-            this.limit = limit;
-            this.stop = stop;
-        }
-
-        /** Says whether the run ended in time. */
-        boolean end() {
-            if (RUNNING.remove(this)) {
-                return true;
-            }
-            stopped.join();
-            // Stopping may interrupt the thread, which goes on to other work.
-            Thread.interrupted();
-            return false;
-        }
-
-        private void check() {
-            long processor = THREADS.isThreadCpuTimeSupported() ? THREADS.getThreadCpuTime(thread) : -1;
-            long now = processor < 0 ? System.nanoTime() : processor;
-            if (!isSeen) {
-                isSeen = true;
-                firstSeen = now;
-            } else if (now - firstSeen > limit.toNanos() && RUNNING.remove(this)) {
-                // Stopping waits for the script, and the other scripts must be watched meanwhile.
-                daemon(this::stopScript).start();
+    /** The caller's own time counts too, since it does the script's reading. */
+    private static boolean endsWithin(ScriptThread script, Duration limit) {
+        long scriptBefore = spent(script.thread());
+        long callerBefore = spent(Thread.currentThread());
+        while (!script.serve(ROUND_NANOS)) {
+            if (Math.max(spent(script.thread()) - scriptBefore, spent(Thread.currentThread()) - callerBefore)
+                    > limit.toNanos()) {
+                return false;
             }
         }
+        return true;
+    }
 
-        private void stopScript() {
-            try {
-                stop.run();
-            } finally {
-                stopped.complete(true);
-            }
-        }
+    private static long spent(Thread thread) {
+        return THREADS.isThreadCpuTimeSupported() && THREADS.isThreadCpuTimeEnabled()
+                ? THREADS.getThreadCpuTime(thread.getId())
+                : System.nanoTime();
     }
 }
