@@ -2,6 +2,7 @@
 module dev.weir.gateway {
     requires transitive dev.weir.topology;
     requires dev.weir.csv;
+    requires dev.weir.metrics;
     requires com.fasterxml.jackson.core;
     requires io.netty.buffer;
     requires io.netty.codec;
@@ -10,6 +11,12 @@ module dev.weir.gateway {
     requires io.vertx.core;
     requires io.vertx.web;
     requires java.net.http;
+    requires micrometer.registry.prometheus;
+    requires org.eclipse.elk.alg.layered;
+    requires org.eclipse.elk.core;
+    requires org.eclipse.elk.graph;
+    requires org.eclipse.emf.common;
+    requires org.eclipse.emf.ecore;
 
     exports dev.weir.gateway;
     exports dev.weir.gateway.client;

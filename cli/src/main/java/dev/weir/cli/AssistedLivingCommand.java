@@ -58,6 +58,9 @@ final class AssistedLivingCommand implements Runnable {
     Path svg;
 
     @Mixin
+    ConsoleOptions console = new ConsoleOptions();
+
+    @Mixin
     CommonOptions common = new CommonOptions();
 
     @Spec
@@ -71,8 +74,14 @@ final class AssistedLivingCommand implements Runnable {
         try (Cleanup cleanup = new Cleanup()) {
             StoreLocation location = store.location(cleanup);
             Clinic clinic = cleanup.open(() -> Clinic.open(location, store.engineOptions()), Clinic::close);
+            console.show(clinic.engine(), cleanup);
             report = export == null ? clinic.tellStory() : clinic.replay(export, this::warn);
+            console.stayOpen(() -> present(report, export));
         }
+        present(report, export);
+    }
+
+    private void present(Report report, @Nullable Export export) {
         ReportText text = new ReportText(report, Terminal.isPresent() ? Terminal.current() : Terminal.PIPE);
         PrintWriter out = spec.commandLine().getOut();
         if (common.json) {

@@ -41,6 +41,9 @@ final class EmergencyCommand implements Runnable {
     Path history;
 
     @Mixin
+    ConsoleOptions console = new ConsoleOptions();
+
+    @Mixin
     CommonOptions common = new CommonOptions();
 
     @Spec
@@ -59,11 +62,18 @@ final class EmergencyCommand implements Runnable {
         try (Cleanup cleanup = new Cleanup()) {
             StoreLocation location = store.location(cleanup);
             Drill drill = cleanup.open(() -> new Drill(plan, location, store.engineOptions()), Drill::close);
-            if (!common.json && Terminal.isPresent()) {
+            console.show(drill.engine(), cleanup);
+            if (!common.json && !console.isOn() && Terminal.isPresent()) {
                 cleanup.open(() -> LiveView.start(out, () -> text.frame(drill.progress())), LiveView::close);
             }
             figures = drill.run();
+            console.stayOpen(() -> print(plan, figures, text));
         }
+        print(plan, figures, text);
+    }
+
+    private void print(Plan plan, Figures figures, FiguresText text) {
+        PrintWriter out = spec.commandLine().getOut();
         (common.json ? List.of(FiguresJson.of(plan, figures)) : text.result(figures)).forEach(out::println);
     }
 

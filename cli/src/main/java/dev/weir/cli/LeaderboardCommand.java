@@ -57,6 +57,9 @@ final class LeaderboardCommand implements Runnable {
     StoreOptions store;
 
     @Mixin
+    ConsoleOptions console = new ConsoleOptions();
+
+    @Mixin
     CommonOptions common = new CommonOptions();
 
     @Spec
@@ -71,7 +74,8 @@ final class LeaderboardCommand implements Runnable {
             StoreLocation location = store.location(cleanup);
             Contest contest =
                     cleanup.open(() -> Contest.openOrStart(location, wishes, store.engineOptions()), Contest::close);
-            if (!common.json && Terminal.isPresent()) {
+            console.show(contest.engine(), cleanup);
+            if (!common.json && !console.isOn() && Terminal.isPresent()) {
                 cleanup.open(() -> LiveView.start(out(), new LiveBoard(contest, ballots)), LiveView::close);
             }
             if (ballots == null) {
@@ -80,6 +84,7 @@ final class LeaderboardCommand implements Runnable {
                 contest.play(ballots);
             }
             result = contest.result();
+            console.stayOpen(() -> print(result));
         }
         print(result);
     }
@@ -111,8 +116,10 @@ final class LeaderboardCommand implements Runnable {
         try (Cleanup cleanup = new Cleanup()) {
             Contest contest = cleanup.open(
                     () -> Contest.open(store.location(cleanup), wishes, store.engineOptions()), Contest::close);
+            console.show(contest.engine(), cleanup);
             change.accept(contest);
             result = contest.result();
+            console.stayOpen(() -> print(result));
         }
         print(result);
     }

@@ -43,6 +43,11 @@ public final class Clinic implements AutoCloseable {
                 .build();
     }
 
+    /** The engine underneath, to look at. It is closed with this. */
+    public Engine engine() {
+        return engine;
+    }
+
     /** Plays Emily's day. */
     public Report tellStory() {
         resume(Story.EMILY, "the readings of a file");

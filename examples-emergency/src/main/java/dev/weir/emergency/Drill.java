@@ -56,6 +56,11 @@ public final class Drill implements AutoCloseable {
         return seconds;
     }
 
+    /** The engine underneath, to look at. It is closed with this. */
+    public Engine engine() {
+        return engine;
+    }
+
     /** Runs the drill, once. */
     public Figures run() {
         double capacity = Capacity.measure(engine, WORKERS, plan.calibration());

@@ -64,6 +64,11 @@ public final class Contest implements AutoCloseable {
         }
     }
 
+    /** The engine underneath, to look at. It is closed with this. */
+    public Engine engine() {
+        return engine;
+    }
+
     public Rules rules() {
         return rules;
     }

@@ -3,6 +3,7 @@ package dev.weir.gateway;
 import dev.weir.WeirException;
 import dev.weir.engine.StoreLocation;
 import dev.weir.gateway.client.TopologyFile;
+import dev.weir.gateway.console.ConsoleRoutes;
 import dev.weir.gateway.http.Limits;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.WebServer;
@@ -45,7 +46,7 @@ import java.util.function.Supplier;
  * <p>One event loop owns every connection and reader. Whatever may wait for the engine runs on a worker.
  */
 public final class Gateway implements AutoCloseable {
-    private static final String HOST = "127.0.0.1";
+    static final String HOST = "127.0.0.1";
     private static final Duration LAST_ANSWERS = Duration.ofSeconds(3);
 
     /** How a gateway runs. */
@@ -124,7 +125,9 @@ public final class Gateway implements AutoCloseable {
         links = new Links(platform, new Outbound(loop, platform::allows), notes, identity, settings.log);
         closers.push(links::close);
         Readers readers = new Readers(platform, loop, settings.patience, settings.idle.dividedBy(3));
-        routes = Routes.table(platform, publisher, readers, links, identity);
+        ConsoleRoutes console = ConsoleRoutes.of(platform);
+        closers.push(console::close);
+        routes = Routes.table(platform, publisher, readers, links, console, identity);
         WebServer web =
                 new WebServer(loop, routes, identity, new Limits(settings.connections, settings.idle), settings.log);
         HttpServer server = listen(loop, web, settings.port);
@@ -187,7 +190,7 @@ public final class Gateway implements AutoCloseable {
     }
 
     /** Takes every step, even if one fails. */
-    private static void closeAll(Deque<Runnable> closers) {
+    static void closeAll(Deque<Runnable> closers) {
         Runnable closer = closers.poll();
         if (closer != null) {
             try {
@@ -198,7 +201,7 @@ public final class Gateway implements AutoCloseable {
         }
     }
 
-    private static VertxOptions options() {
+    static VertxOptions options() {
         return new VertxOptions()
                 .setEventLoopPoolSize(1)
                 .setUseDaemonThread(true)
@@ -207,7 +210,7 @@ public final class Gateway implements AutoCloseable {
                         new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false));
     }
 
-    private static HttpServer listen(Context loop, WebServer web, int port) {
+    static HttpServer listen(Context loop, WebServer web, int port) {
         try {
             return on(loop, () -> web.listen(HOST, port));
         } catch (CompletionException failure) {

@@ -1,5 +1,6 @@
 package dev.weir.gateway.routes;
 
+import dev.weir.gateway.console.ConsoleRoutes;
 import dev.weir.gateway.http.OpenApi;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.Scope;
@@ -16,7 +17,12 @@ public final class Routes {
     private Routes() {}
 
     public static List<Route> table(
-            Platform platform, Publisher publisher, Readers readers, Links links, String identity) {
+            Platform platform,
+            Publisher publisher,
+            Readers readers,
+            Links links,
+            ConsoleRoutes console,
+            String identity) {
         List<Route> table = new ArrayList<>();
         table.addAll(new PublishRoutes(platform, publisher).routes());
         table.addAll(new ReadRoutes(platform, readers, links.hooks(), identity).routes());
@@ -26,6 +32,13 @@ public final class Routes {
         table.addAll(new ChangeRoutes(platform, links).routes());
         table.addAll(new TopologyRoutes(platform, links).routes());
         table.addAll(new MigrationRoutes(platform, links).routes());
+        table.addAll(console.routes());
+        return described(table);
+    }
+
+    /** Some routes, and one more that describes them. */
+    public static List<Route> described(List<Route> routes) {
+        List<Route> table = new ArrayList<>(routes);
         table.add(Route.get("/openapi.json", Scope.NONE, "Describes these services.")
                 .answers(request -> OpenApi.describe(table)));
         return Collections.unmodifiableList(table);

@@ -1,0 +1,76 @@
+package dev.weir.gateway;
+
+import dev.weir.WeirException;
+import dev.weir.engine.Engine;
+import dev.weir.gateway.console.ConsoleRoutes;
+import dev.weir.gateway.http.Limits;
+import dev.weir.gateway.http.Route;
+import dev.weir.gateway.http.WebServer;
+import dev.weir.gateway.routes.Routes;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServer;
+import java.lang.System.Logger.Level;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * The console of an embedded engine, with {@code /metrics} and {@code /health}, on loopback and behind the guards of a
+ * {@link Gateway}. Whoever can connect may read every table and repair composites. Its threads keep no JVM alive.
+ *
+ * <pre>{@code
+ * WebConsole console = WebConsole.show(engine, 8080);
+ * }</pre>
+ */
+public final class WebConsole implements AutoCloseable {
+    private static final Limits LIMITS = new Limits(1_000, Duration.ofSeconds(60));
+    private static final System.Logger LOG = System.getLogger("dev.weir");
+
+    private final Deque<Runnable> closers;
+    private final URI uri;
+
+    private WebConsole(Engine engine, int port, Deque<Runnable> closers) {
+        this.closers = closers;
+        ConsoleRoutes console = ConsoleRoutes.of(engine);
+        closers.push(console::close);
+        Vertx vertx = Vertx.vertx(Gateway.options());
+        closers.push(() -> vertx.close().await());
+        Context loop = vertx.getOrCreateContext();
+        List<Route> routes = Routes.described(console.routes());
+        WebServer web =
+                new WebServer(loop, routes, UUID.randomUUID().toString(), LIMITS, line -> LOG.log(Level.WARNING, line));
+        HttpServer server = Gateway.listen(loop, web, port);
+        uri = URI.create("http://" + Gateway.HOST + ":" + server.actualPort());
+    }
+
+    /**
+     * Serves the console until it is closed. If the engine stops first, it goes on saying so.
+     *
+     * @param port with 0, any that is free
+     * @throws WeirException if the port cannot be had
+     */
+    public static WebConsole show(Engine engine, int port) {
+        Deque<Runnable> closers = new ArrayDeque<>();
+        try {
+            return new WebConsole(engine, port, closers);
+        } catch (RuntimeException failure) {
+            Gateway.closeAll(closers);
+            throw failure;
+        }
+    }
+
+    /** Where a browser finds it, such as {@code http://127.0.0.1:8080}. */
+    public URI uri() {
+        return uri;
+    }
+
+    /** Stops serving, and leaves the engine running. */
+    @Override
+    public synchronized void close() {
+        Gateway.closeAll(closers);
+    }
+}

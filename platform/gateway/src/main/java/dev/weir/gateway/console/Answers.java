@@ -1,0 +1,28 @@
+package dev.weir.gateway.console;
+
+import dev.weir.WeirException;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Health;
+import dev.weir.gateway.http.Arguments;
+import dev.weir.gateway.http.Rejection;
+import dev.weir.gateway.http.Request;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Answers with records, and tells an engine's refusal from its failure. */
+final class Answers {
+    private Answers() {}
+
+    static Function<Request, @Nullable Object> from(Engine engine, Function<Arguments, Object> work) {
+        return request -> {
+            try {
+                return Plain.whole(work.apply(request.arguments()));
+            } catch (IllegalArgumentException mistake) {
+                throw new Rejection(400, String.valueOf(mistake.getMessage()));
+            } catch (WeirException refusal) {
+                boolean isDown = engine.health().state() == Health.State.DOWN;
+                throw new Rejection(isDown ? 503 : 409, String.valueOf(refusal.getMessage()));
+            }
+        };
+    }
+}

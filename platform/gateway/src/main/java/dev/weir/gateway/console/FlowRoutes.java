@@ -1,0 +1,49 @@
+package dev.weir.gateway.console;
+
+import static dev.weir.gateway.http.Parameter.integer;
+import static dev.weir.gateway.http.Parameter.optional;
+import static dev.weir.gateway.http.Parameter.required;
+
+import dev.weir.gateway.console.Layouts.Drawing;
+import dev.weir.gateway.console.Subject.Node;
+import dev.weir.gateway.console.Subject.Scene;
+import dev.weir.gateway.http.Arguments;
+import dev.weir.gateway.http.Route;
+import dev.weir.gateway.http.Scope;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The graph, and what flows along its streams. */
+record FlowRoutes(Subject subject, Layouts layouts) {
+    /** @param drawing null if the graph is too large to draw */
+    record Graph(
+            long millis,
+            List<String> parts,
+            String part,
+            Map<String, Node> nodes,
+            @Nullable Drawing drawing) {}
+
+    List<Route> routes() {
+        return List.of(
+                Route.get("/console/graph", Scope.ADMIN, "Gives the graph, laid out, with its nodes' figures.")
+                        .takes(optional("part", "A topology to draw on its own."))
+                        .answers(Answers.from(subject.engine(), this::graph)),
+                Route.get("/console/streams", Scope.ADMIN, "Names the streams that have a tail.")
+                        .answers(Answers.from(subject.engine(), none -> subject.streams())),
+                Route.get("/console/tail", Scope.subscribe("stream"), "Gives a stream's latest entries, abridged.")
+                        .takes(required("stream", "The stream."), integer("after", "The last answer's position."))
+                        .answers(Answers.from(subject.engine(), this::tail)));
+    }
+
+    private Graph graph(Arguments arguments) {
+        Scene scene = subject.scene(arguments.find("part").orElse(""));
+        long millis = StatusRoutes.millis();
+        Drawing drawing = scene.picture().isTooLarge() ? null : layouts.of(scene.picture());
+        return new Graph(millis, scene.parts(), scene.part(), scene.nodes(), drawing);
+    }
+
+    private Subject.Tail tail(Arguments arguments) {
+        return subject.tail(arguments.text("stream"), arguments.integer("after", 0, Long.MAX_VALUE, 0));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.weir.gateway.console;
+
+import dev.weir.engine.Engine;
+import dev.weir.engine.Health;
+import dev.weir.gateway.http.Reply;
+import dev.weir.gateway.http.Route;
+import dev.weir.gateway.http.Scope;
+import dev.weir.metrics.EngineMeters;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** What machines ask of an engine. Neither answer waits for it. */
+final class Monitoring implements AutoCloseable {
+    private static final Duration PERIOD = Duration.ofSeconds(2);
+    private static final String PROMETHEUS = "text/plain; version=0.0.4; charset=utf-8";
+
+    private final Engine engine;
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final EngineMeters meters;
+
+    Monitoring(Engine engine) {
+        this.engine = engine;
+        meters = new EngineMeters(registry, engine.composition().name());
+        meters.watch(engine, PERIOD);
+    }
+
+    List<Route> routes() {
+        return List.of(
+                Route.get("/metrics", Scope.ADMIN, "Gives the engine's meters, for Prometheus.")
+                        .gives("text/plain")
+                        .answers(request -> new Reply(200, PROMETHEUS, Buffer.buffer(registry.scrape()))),
+                // It needs no worker, since all of them may be waiting for an engine that is held up.
+                Route.get("/health", Scope.NONE, "Gives the engine's state, with the status 503 if it is down.")
+                        .handles(request -> request.answerLater(CompletableFuture.completedFuture(health()))));
+    }
+
+    private Reply health() {
+        Health health = engine.health();
+        return Reply.json(health.state() == Health.State.DOWN ? 503 : 200, Plain.whole(health));
+    }
+
+    @Override
+    public void close() {
+        meters.close();
+        registry.close();
+    }
+}

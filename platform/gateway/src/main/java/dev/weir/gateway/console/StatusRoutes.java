@@ -1,0 +1,91 @@
+package dev.weir.gateway.console;
+
+import static dev.weir.gateway.http.Parameter.required;
+
+import dev.weir.Status;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Stats;
+import dev.weir.gateway.http.Route;
+import dev.weir.gateway.http.Scope;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/** The engine's counts, from which the page works out rates, and the pausing of its units. */
+record StatusRoutes(Engine engine, LongSupplier failedItems) {
+    record Figures(
+            String name,
+            long millis,
+            Map<Status, Long> ended,
+            int unfinished,
+            int parked,
+            int failures,
+            long failedItems,
+            long queueDelay,
+            List<Unit> units,
+            List<Table> tables) {}
+
+    record Unit(
+            String name,
+            long committed,
+            long failed,
+            long shed,
+            int queued,
+            int calling,
+            long queueDelay,
+            boolean paused) {}
+
+    record Table(String name, int rows, long bytes) {}
+
+    /** A clock that is good only for differences. */
+    static long millis() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+
+    List<Route> routes() {
+        return List.of(
+                Route.get("/console/figures", Scope.ADMIN, "Gives the counts of the engine, its units and its tables.")
+                        .answers(Answers.from(engine, none -> figures(engine.stats()))),
+                switching("/console/pause", "Starts no further attempt of a unit.", engine::pause),
+                switching("/console/resume", "Lets a paused unit go on.", engine::resume));
+    }
+
+    private Route switching(String path, String summary, Consumer<String> change) {
+        return Route.post(path, Scope.ADMIN, summary)
+                .takes(required("unit", "The unit."))
+                .answers(Answers.from(engine, arguments -> {
+                    change.accept(arguments.text("unit"));
+                    return Map.of("unit", arguments.text("unit"));
+                }));
+    }
+
+    private Figures figures(Stats stats) {
+        return new Figures(
+                engine.composition().name(),
+                millis(),
+                stats.ended(),
+                stats.unfinished(),
+                stats.parked(),
+                stats.failures(),
+                failedItems.getAsLong(),
+                stats.queueDelay().toMillis(),
+                stats.units().stream().map(StatusRoutes::unit).toList(),
+                stats.tables().stream()
+                        .map(table -> new Table(table.name(), table.rows(), table.bytes()))
+                        .toList());
+    }
+
+    private static Unit unit(Stats.OfUnit unit) {
+        return new Unit(
+                unit.name(),
+                unit.committed(),
+                unit.failed(),
+                unit.shed(),
+                unit.queued(),
+                unit.calling(),
+                unit.queueDelay().toMillis(),
+                unit.isPaused());
+    }
+}

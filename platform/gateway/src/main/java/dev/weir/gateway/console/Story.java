@@ -1,0 +1,55 @@
+package dev.weir.gateway.console;
+
+import dev.weir.Status;
+import dev.weir.engine.Explanation;
+import dev.weir.engine.UnitProgress;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An {@link Explanation}, as the page gets it. */
+record Story(
+        long id,
+        String origin,
+        Optional<String> key,
+        Instant time,
+        Map<String, String> headers,
+        Optional<Status> status,
+        boolean rollingBack,
+        @Nullable Object reason,
+        List<Step> units) {
+    record Step(
+            String unit,
+            UnitProgress.State state,
+            UnitProgress.Stage stage,
+            int attempts,
+            @Nullable Object error,
+            Optional<String> waitsFor,
+            @Nullable Long behind) {}
+
+    static Story of(Explanation composite) {
+        return new Story(
+                composite.id(),
+                composite.origin(),
+                composite.key(),
+                composite.eventTime(),
+                composite.headers(),
+                composite.status(),
+                composite.isRollingBack(),
+                Plain.excerpt(composite.reason()),
+                composite.units().stream().map(Story::step).toList());
+    }
+
+    private static Step step(UnitProgress unit) {
+        return new Step(
+                unit.unit(),
+                unit.state(),
+                unit.stage(),
+                unit.attempts(),
+                Plain.excerpt(unit.lastError()),
+                unit.waitsFor(),
+                unit.behind().isPresent() ? unit.behind().getAsLong() : null);
+    }
+}

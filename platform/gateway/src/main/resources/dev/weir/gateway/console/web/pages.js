@@ -1,0 +1,17 @@
+// The pages, in the order of the menu. A new page is a module in pages/ and a line here.
+//
+//   needs   a route without which the server cannot back the page, and the menu leaves it out
+//   render  is given { params, signal, serves } and returns the page's elements; the signal aborts when it is left
+import { compositesPage } from './pages/composites.js';
+import { deployPage } from './pages/deploy.js';
+import { graphPage } from './pages/graph.js';
+import { streamsPage } from './pages/streams.js';
+import { tablesPage } from './pages/tables.js';
+
+export const pages = [
+  { id: 'graph', title: 'Graph', needs: '/console/graph', render: graphPage },
+  { id: 'streams', title: 'Streams', needs: '/console/tail', render: streamsPage },
+  { id: 'tables', title: 'Tables', needs: '/console/rows', render: tablesPage },
+  { id: 'composites', title: 'Composites', needs: '/console/composite', render: compositesPage },
+  { id: 'deploy', title: 'Deploy', needs: '/topologies', render: deployPage },
+];

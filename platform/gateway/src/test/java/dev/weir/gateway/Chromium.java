@@ -1,0 +1,143 @@
+package dev.weir.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.microsoft.playwright.BrowserContext;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.AriaRole;
+import java.io.File;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * A tab in the one Chromium that all tests share. After each test it checks that no request went anywhere but to the
+ * server, that no script failed or broke the page's policy, and that {@link #MARKUP} never became an element.
+ */
+final class Chromium implements BeforeEachCallback, AfterEachCallback {
+    static final String MARKUP = "<img src=x onerror=alert(1)>";
+
+    private static final int PATIENCE_MILLIS = 60_000;
+    private static final int MOST_TABS = 100;
+
+    private record Running(Playwright playwright, BrowserContext window) implements AutoCloseable {
+        @Override
+        public void close() {
+            playwright.close();
+        }
+    }
+
+    private final List<String> faults = new ArrayList<>();
+    private final List<String> requests = new ArrayList<>();
+    private Page page;
+    private URI server;
+
+    @Override
+    public void beforeEach(ExtensionContext test) {
+        Running running = test.getRoot()
+                .getStore(ExtensionContext.Namespace.GLOBAL)
+                .getOrComputeIfAbsent(Running.class, type -> launch(), Running.class);
+        page = running.window().newPage();
+        page.setDefaultTimeout(PATIENCE_MILLIS);
+        page.onRequest(request -> requests.add(request.url()));
+        page.onPageError(faults::add);
+        page.onDialog(dialog -> {
+            faults.add("A script opened a dialog.");
+            dialog.dismiss();
+        });
+        page.onConsoleMessage(message -> {
+            if (message.type().equals("error") && !message.text().startsWith("Failed to load resource")) {
+                faults.add(message.text());
+            }
+        });
+    }
+
+    @Override
+    public void afterEach(ExtensionContext test) {
+        try (Page closing = page) {
+            if (closing != null) {
+                assertThat(faults).isEmpty();
+                assertThat(page.locator("img[onerror]").count()).isZero();
+                assertThat(requests)
+                        .isNotEmpty()
+                        .allMatch(url -> url.startsWith(server + "/"))
+                        .noneMatch(url -> url.endsWith("/x"));
+            }
+        }
+    }
+
+    Page open(URI server, String place) {
+        this.server = server;
+        page.navigate(server + "/#/" + place);
+        return page;
+    }
+
+    Locator named(AriaRole role, String name) {
+        return page.getByRole(role, new Page.GetByRoleOptions().setName(name).setExact(true));
+    }
+
+    Locator button(String name) {
+        return named(AriaRole.BUTTON, name);
+    }
+
+    Locator link(String name) {
+        return named(AriaRole.LINK, name);
+    }
+
+    Locator rows(String table) {
+        return named(AriaRole.TABLE, table).locator("tbody tr");
+    }
+
+    Locator box(String name) {
+        return page.getByTitle(name, new Page.GetByTitleOptions().setExact(true))
+                .and(page.locator(".box"));
+    }
+
+    /** Comes to a control by the Tab key alone. */
+    void tabTo(Locator control) {
+        control.waitFor();
+        for (int tabs = 0; !Boolean.TRUE.equals(control.evaluate("it => it === document.activeElement")); tabs++) {
+            assertThat(tabs).as("presses of Tab on the way to %s", control).isLessThan(MOST_TABS);
+            page.keyboard().press("Tab");
+        }
+    }
+
+    void enter(Locator control) {
+        tabTo(control);
+        page.keyboard().press("Enter");
+    }
+
+    private static Running launch() {
+        Optional<Path> program = Stream.of(System.getenv("PATH").split(File.pathSeparator))
+                .flatMap(directory -> Stream.of("chromium", "chromium-browser").map(name -> Path.of(directory, name)))
+                .filter(Files::isExecutable)
+                .findFirst();
+        String absence = "The console's tests need chromium on PATH.";
+        assumeTrue(program.isPresent() || "true".equals(System.getenv("CI")), absence);
+        BrowserType.LaunchOptions options = new BrowserType.LaunchOptions()
+                .setExecutablePath(program.orElseThrow(() -> new IllegalStateException(absence)))
+                .setArgs(List.of(
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync"));
+        PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
+        Playwright playwright = Playwright.create(
+                new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+        return new Running(playwright, playwright.chromium().launch(options).newContext());
+    }
+}
