@@ -36,7 +36,7 @@ public final class Benchmarks implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "leaderboard, ledger, saga, latency, queries, growth, calls, readers or swing. Without any, all of them.")
+                    "leaderboard, ledger, saga, latency, growth, calls, scripts, readers, swing or queries. Without any, all of them.")
     List<String> names = List.of();
 
     @Option(
