@@ -61,6 +61,7 @@ class OverloadTest {
                 .filteredOn(unit -> unit.shed() > 0)
                 .extracting(Stats.OfUnit::name, Stats.OfUnit::shed)
                 .containsExactly(tuple("exact", 1L));
+        assertThat(test.engine().find(Status.PARTIAL, 1).get(0).reason()).contains("Shed under overload: exact.");
         assertThat(test.history()).anyMatch(line -> line.contains("\"event\":\"shed\""));
         test.assertFinished();
     }

@@ -43,7 +43,7 @@ final class Archive {
                     composite.key,
                     composite.eventTime,
                     undone ? Map.of() : composite.terms.headers(),
-                    composite.trouble,
+                    Trouble.orShed(composite.trouble, composite.shed),
                     undone ? Composite.NO_COMMITS : composite.commits);
         }
     }

@@ -37,12 +37,8 @@ public final class Ending implements Outcome {
 
     @Override
     public Optional<String> reason() {
-        if (result.trouble() != null) {
-            return Optional.of(result.trouble().reason());
-        }
-        return shed().isEmpty()
-                ? Optional.empty()
-                : Optional.of("Shed under overload: " + String.join(", ", shed()) + ".");
+        return Optional.ofNullable(Trouble.orShed(result.trouble(), result.shed()))
+                .map(Trouble::reason);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.weir.Refusal;
 import dev.weir.graph.UnitNode;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,13 @@ record Trouble(String reason, boolean refused, @Nullable String trace) {
 
     static Trouble saying(String reason) {
         return new Trouble(reason, false, null);
+    }
+
+    /** Why a composite did not complete: its trouble, or else what was shed. Null if it has neither. */
+    static @Nullable Trouble orShed(@Nullable Trouble trouble, List<String> shed) {
+        return trouble != null || shed.isEmpty()
+                ? trouble
+                : saying("Shed under overload: " + String.join(", ", shed) + ".");
     }
 
     static Trouble of(UnitNode unit, Throwable error) {
