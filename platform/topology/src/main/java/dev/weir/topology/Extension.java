@@ -20,6 +20,9 @@ public interface Extension {
      */
     void declare(Composition.Builder composition, Outlet outlet);
 
+    /** Adds the nodes that it knows outside the platform, so that a change which leads one's items inward is refused. */
+    default void place(Layers layers) {}
+
     /** The platform has opened. This is the place to call {@link Platform#feed}. */
     default void opened(Platform platform) {}
 }

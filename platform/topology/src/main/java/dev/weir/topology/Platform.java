@@ -14,6 +14,7 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -176,6 +177,12 @@ public interface Platform extends AutoCloseable {
 
     /** Runs an action after each change to what is deployed, on the thread that made it. */
     void onChange(Runnable action);
+
+    /**
+     * Tells of each stream that has durably grown, and to which position, before a publisher is answered. A position may
+     * be told twice, or after a later one. The watcher runs on the platform's threads, and must not block or throw.
+     */
+    void onGrowth(ObjLongConsumer<String> watcher);
 
     List<Migration> migrations();
 

@@ -38,6 +38,7 @@ record NodeSpec(
         Schema expects) {
     /** The settings that can change while a node keeps its state. */
     private static final Set<String> KNOBS = Set.of(
+            "layer",
             "unit",
             "order",
             "optional",

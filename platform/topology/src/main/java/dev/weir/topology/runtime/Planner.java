@@ -1,6 +1,9 @@
 package dev.weir.topology.runtime;
 
+import dev.weir.topology.Layer;
+import dev.weir.topology.Layers;
 import dev.weir.topology.Operator;
+import dev.weir.topology.Parameters;
 import dev.weir.topology.Schema;
 import java.net.URI;
 import java.util.ArrayDeque;
@@ -39,6 +42,7 @@ final class Planner {
 
     private void wire(List<Deployed> topologies) {
         List<NodeOrder.Placed> nodes = NodeOrder.of(topologies);
+        checkLayers(nodes);
         for (Deployed topology : topologies) {
             Circuit old = before.circuits.get(topology.id());
             Ports ports = old != null && old.ports.fits(topology) ? old.ports : new Ports(topology);
@@ -49,6 +53,19 @@ final class Planner {
         for (Station station : plan.stations.values()) {
             station.links.forEach(link -> connect(station, link));
         }
+    }
+
+    private void checkLayers(List<NodeOrder.Placed> nodes) {
+        Layers layers = new Layers();
+        for (NodeOrder.Placed node : nodes) {
+            Parameters json = node.spec().json();
+            if (json.has("layer")) {
+                layers.put(node.spec().id(), Layer.parse(json.text("layer"), json.path() + ".layer"));
+            }
+            node.links().forEach(link -> layers.listens(link.to(), link.from(), link.path()));
+        }
+        site.extensions.forEach(extension -> extension.place(layers));
+        layers.resolve();
     }
 
     private void place(NodeOrder.Placed placed) {

@@ -16,6 +16,7 @@ import dev.weir.topology.Publication;
 import dev.weir.topology.Receipt;
 import dev.weir.topology.TopologyException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Input from outside: one composite for each publication, which drops what repeats and appends the rest. */
@@ -25,13 +26,14 @@ final class Publishing {
     record Answer(int added, long position) {}
 
     /** The chunk's positions are its producer's. */
-    private record Offer(String producer, Chunk chunk) {
-        static final Type<Offer> TYPE =
-                Type.asText(Offer.class, offer -> offer.producer + "\n" + offer.chunk.text(), Offer::read);
+    private record Offer(String producer, String message, Chunk chunk) {
+        static final Type<Offer> TYPE = Type.asText(
+                Offer.class, offer -> offer.producer + "\t" + offer.message + "\n" + offer.chunk.text(), Offer::read);
 
         static Offer read(String text) {
             int end = text.indexOf('\n');
-            return new Offer(text.substring(0, end), Chunk.read(text.substring(end + 1)));
+            String[] sender = text.substring(0, end).split("\t", 2);
+            return new Offer(sender[0], sender.length > 1 ? sender[1] : "", Chunk.read(text.substring(end + 1)));
         }
     }
 
@@ -39,11 +41,13 @@ final class Publishing {
     private static final Program<Offer> PUBLISH = Program.of("weir/publish", Offer.TYPE);
     private static final Reply<Answer> ANSWER = Reply.of("weir/receipt", Answer.class);
     private static final Table<Key, Long> POSITIONS = Table.of("weir/producers", Key.class, Long.class);
+    private static final Table<String, Long> MESSAGES =
+            Table.of("weir/messages", String.class, Long.class).expiringAfter(Publication.MESSAGE_LIFETIME);
 
     private Publishing() {}
 
     static void declare(Composition.Builder composition, StreamLog log) {
-        composition.tables(POSITIONS, StreamLog.HEADS, StreamLog.MARKS).stream(OFFERS, PUBLISH)
+        composition.tables(POSITIONS, MESSAGES, StreamLog.HEADS, StreamLog.MARKS).stream(OFFERS, PUBLISH)
                 .program(
                         PUBLISH,
                         p -> p.emits(StreamLog.CHUNKS)
@@ -54,6 +58,20 @@ final class Publishing {
     }
 
     private static Answer take(Tx tx, Offer offer, StreamLog log) {
+        if (offer.message().isEmpty()) {
+            return append(tx, offer, log);
+        }
+        String message = offer.chunk().stream() + "\n" + offer.message();
+        Optional<Long> earlier = tx.get(MESSAGES, message);
+        if (earlier.isPresent()) {
+            return new Answer(0, earlier.get());
+        }
+        Answer answer = append(tx, offer, log);
+        tx.put(MESSAGES, message, answer.position());
+        return answer;
+    }
+
+    private static Answer append(Tx tx, Offer offer, StreamLog log) {
         Chunk chunk = offer.chunk();
         List<Item> fresh = chunk.items();
         if (!offer.producer().isEmpty()) {
@@ -84,7 +102,11 @@ final class Publishing {
             throw new TopologyException("A producer's position cannot be negative.");
         }
         Chunk chunk = new Chunk(publication.stream(), publication.last() - items.size() + 1, items);
-        Batch<Offer> batch = Batch.of(new Offer(producer.isEmpty() ? "" : Names.label("A producer", producer), chunk));
+        String message = publication.messageId();
+        Batch<Offer> batch = Batch.of(new Offer(
+                producer.isEmpty() ? "" : Names.label("A producer", producer),
+                message.isEmpty() ? "" : Names.label("A message's id", message),
+                chunk));
         if (!publication.idempotencyKey().isEmpty()) {
             batch = batch.idempotencyKey(
                     publication.stream() + "\n" + Names.label("An idempotency key", publication.idempotencyKey()));

@@ -29,6 +29,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -192,7 +193,14 @@ final class RunningPlatform implements Platform {
 
     @Override
     public List<Entry> read(String stream, long after, int limit) {
-        return tail.entries(stream, Math.max(0, after), tail.head(Names.stream(stream)), limit);
+        long start = Math.max(0, after);
+        long followed = tail.followed(Names.stream(stream));
+        return tail.entries(stream, start, followed - start >= limit ? followed : tail.head(stream), limit);
+    }
+
+    @Override
+    public void onGrowth(ObjLongConsumer<String> watcher) {
+        tail.watch(watcher);
     }
 
     @Override

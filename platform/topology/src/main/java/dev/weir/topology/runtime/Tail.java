@@ -14,7 +14,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -31,6 +33,8 @@ final class Tail {
 
     /** How far publishers have been told that each stream has come, which the subscriber may not have reached. */
     private final Map<String, Long> acknowledged = new ConcurrentHashMap<>();
+
+    private final List<ObjLongConsumer<String>> watchers = new CopyOnWriteArrayList<>();
 
     Tail(Engine engine, StreamLog log) {
         this.engine = engine;
@@ -50,6 +54,7 @@ final class Tail {
                         followed.merge(chunk.stream(), chunk.last(), Math::max);
                     }
                     grown.accept(chunk.stream());
+                    watchers.forEach(watcher -> watcher.accept(chunk.stream(), chunk.last()));
                 })
                 .ended()
                 .exceptionally(behindHorizon -> {
@@ -71,7 +76,12 @@ final class Tail {
     void acknowledged(String stream, long position) {
         if (position > 0) {
             acknowledged.merge(stream, position, Math::max);
+            watchers.forEach(watcher -> watcher.accept(stream, position));
         }
+    }
+
+    void watch(ObjLongConsumer<String> watcher) {
+        watchers.add(watcher);
     }
 
     /** How far anybody can know a stream to have come. It does not block. */
