@@ -3,12 +3,17 @@ module dev.weir.gateway {
     requires transitive dev.weir.topology;
     requires dev.weir.csv;
     requires dev.weir.metrics;
+    requires californium.core;
     requires com.fasterxml.jackson.core;
+    requires de.siegmar.fastcsv;
+    requires element.connector;
     requires io.netty.buffer;
     requires io.netty.codec;
     requires io.netty.codec.http;
+    requires io.netty.codec.mqtt;
     requires io.netty.common;
     requires io.vertx.core;
+    requires io.vertx.mqtt;
     requires io.vertx.web;
     requires java.net.http;
     requires micrometer.registry.prometheus;
@@ -21,5 +26,6 @@ module dev.weir.gateway {
     exports dev.weir.gateway;
     exports dev.weir.gateway.client;
 
+    opens dev.weir.gateway.devices;
     opens dev.weir.gateway.remote;
 }

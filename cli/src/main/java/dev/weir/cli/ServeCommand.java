@@ -5,7 +5,9 @@ import dev.weir.gateway.Gateway;
 import dev.weir.gateway.client.TopologyFile;
 import dev.weir.topology.Platform;
 import java.io.PrintWriter;
+import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -31,6 +33,18 @@ final class ServeCommand implements Callable<Integer> {
 
     @Option(names = "--port", paramLabel = "N", description = "The port on 127.0.0.1 (8080). With 0, any that is free.")
     int port = 8080;
+
+    @Option(names = "--mqtt-port", paramLabel = "N", description = "Serves MQTT 3.1.1 and 5 as well, usually on 1883.")
+    @Nullable
+    Integer mqttPort;
+
+    @Option(names = "--coap-port", paramLabel = "N", description = "Serves CoAP as well, usually on 5683.")
+    @Nullable
+    Integer coapPort;
+
+    @Option(names = "--normalise", paramLabel = "RULES.json", description = "How devices' messages become items.")
+    @Nullable
+    Path normalisation;
 
     @Mixin
     StoreOptions store = new StoreOptions();
@@ -60,9 +74,9 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        if (port < 0 || port > MAX_PORT) {
-            throw new ParameterException(spec.commandLine(), "--port must be from 0 to 65535, not " + port);
-        }
+        checkPort("--port", port);
+        checkPort("--mqtt-port", mqttPort);
+        checkPort("--coap-port", coapPort);
         if (connections < 1) {
             throw new ParameterException(spec.commandLine(), "--max-connections must be at least 1");
         }
@@ -74,6 +88,7 @@ final class ServeCommand implements Callable<Integer> {
             }
         }
         TopologyFile file = topology == null ? null : TopologyFile.read(topology);
+        TopologyFile rules = normalisation == null ? null : TopologyFile.read(normalisation);
         PrintWriter err = spec.commandLine().getErr();
         Gateway.Builder server =
                 Gateway.builder().port(port).maxConnections(connections).log(line -> Failures.say(err, line));
@@ -84,12 +99,31 @@ final class ServeCommand implements Callable<Integer> {
             if (file != null) {
                 gateway.startWith(file, directory().orElseThrow());
             }
-            spec.commandLine().getOut().println("listening on " + gateway.uri());
+            if (rules != null) {
+                rules.naming(() -> {
+                    gateway.normalise(rules.text());
+                    return rules;
+                });
+            }
+            List<URI> addresses = new ArrayList<>(List.of(gateway.uri()));
+            if (mqttPort != null) {
+                addresses.add(gateway.serveMqtt(mqttPort));
+            }
+            if (coapPort != null) {
+                addresses.add(gateway.serveCoap(coapPort));
+            }
+            addresses.forEach(address -> spec.commandLine().getOut().println("listening on " + address));
             // A signal ends the process. Otherwise only a failed store does, by making this read throw.
             while (true) {
                 TimeUnit.SECONDS.sleep(1);
                 gateway.platform().engine().stats();
             }
+        }
+    }
+
+    private void checkPort(String option, @Nullable Integer number) {
+        if (number != null && (number < 0 || number > MAX_PORT)) {
+            throw new ParameterException(spec.commandLine(), option + " must be from 0 to 65535, not " + number);
         }
     }
 

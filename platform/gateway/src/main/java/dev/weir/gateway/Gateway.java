@@ -4,6 +4,10 @@ import dev.weir.WeirException;
 import dev.weir.engine.StoreLocation;
 import dev.weir.gateway.client.TopologyFile;
 import dev.weir.gateway.console.ConsoleRoutes;
+import dev.weir.gateway.devices.Access;
+import dev.weir.gateway.devices.Devices;
+import dev.weir.gateway.devices.coap.CoapService;
+import dev.weir.gateway.devices.mqtt.Broker;
 import dev.weir.gateway.http.Limits;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.WebServer;
@@ -22,13 +26,17 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
+import java.io.IOException;
 import java.net.BindException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -97,7 +105,9 @@ public final class Gateway implements AutoCloseable {
         public Gateway open(Platform.Builder platform, StoreLocation location) {
             Deque<Runnable> closers = new ArrayDeque<>();
             try {
-                return new Gateway(this, platform.extend(Notes.EXTENSION).open(location), closers);
+                Devices devices = new Devices(Access.OPEN);
+                return new Gateway(
+                        this, platform.extend(Notes.EXTENSION).extend(devices).open(location), devices, closers);
             } catch (RuntimeException failure) {
                 closeAll(closers);
                 throw failure;
@@ -110,16 +120,24 @@ public final class Gateway implements AutoCloseable {
     private final Links links;
     private final List<Route> routes;
     private final URI uri;
+    private final Devices devices;
+    private final Builder settings;
+    private final Context loop;
+    private final Set<String> protocols = new HashSet<>();
 
-    private Gateway(Builder settings, Platform platform, Deque<Runnable> closers) {
+    private Gateway(Builder settings, Platform platform, Devices devices, Deque<Runnable> closers) {
         this.closers = closers;
         this.platform = platform;
         closers.push(platform::close);
+        this.devices = devices;
+        this.settings = settings;
+        devices.start(platform);
+        closers.push(devices::close);
         Notes notes = new Notes(platform.engine());
         String identity = notes.identity();
         Vertx vertx = Vertx.vertx(options());
         closers.push(() -> vertx.close().await());
-        Context loop = vertx.getOrCreateContext();
+        loop = vertx.getOrCreateContext();
         Publisher publisher = new Publisher(platform);
         closers.push(publisher::close);
         links = new Links(platform, new Outbound(loop, platform::allows), notes, identity, settings.log);
@@ -127,7 +145,7 @@ public final class Gateway implements AutoCloseable {
         Readers readers = new Readers(platform, loop, settings.patience, settings.idle.dividedBy(3));
         ConsoleRoutes console = ConsoleRoutes.of(platform);
         closers.push(console::close);
-        routes = Routes.table(platform, publisher, readers, links, console, identity);
+        routes = Routes.table(platform, publisher, readers, links, console, devices, identity);
         WebServer web =
                 new WebServer(loop, routes, identity, new Limits(settings.connections, settings.idle), settings.log);
         HttpServer server = listen(loop, web, settings.port);
@@ -179,6 +197,37 @@ public final class Gateway implements AutoCloseable {
         }
     }
 
+    /** Replaces the rules by which devices' messages become items, and puts the rows of the tables that come with them. */
+    public void normalise(String rules) {
+        devices.normalise(rules);
+    }
+
+    /**
+     * Serves MQTT 3.1.1 and 5 as well, and gives the address. With 0, on any port that is free. Deploy first what must
+     * see every message, since devices come back at once.
+     *
+     * @throws WeirException if the port cannot be had
+     */
+    public synchronized URI serveMqtt(int port) {
+        requireUnserved("mqtt");
+        Broker broker = new Broker(loop, devices.parts(), settings.connections, settings.patience, settings.log);
+        int actual = listen(loop, () -> broker.listen(HOST, port), port);
+        closers.push(() -> on(loop, broker::stop));
+        return served("mqtt", actual);
+    }
+
+    /** Serves CoAP as well, as {@link #serveMqtt} does MQTT. */
+    public synchronized URI serveCoap(int port) {
+        requireUnserved("coap");
+        try {
+            CoapService service = new CoapService(devices.parts(), HOST, port, settings.patience);
+            closers.push(service::close);
+            return served("coap", service.port());
+        } catch (IOException failure) {
+            throw unavailable(port, failure);
+        }
+    }
+
     /** Tells each reader its position, answers the requests under way, and closes the platform. */
     @Override
     public synchronized void close() {
@@ -211,14 +260,32 @@ public final class Gateway implements AutoCloseable {
     }
 
     static HttpServer listen(Context loop, WebServer web, int port) {
+        return listen(loop, () -> web.listen(HOST, port), port);
+    }
+
+    private static <T> T listen(Context loop, Supplier<Future<T>> listening, int port) {
         try {
-            return on(loop, () -> web.listen(HOST, port));
+            return on(loop, listening);
         } catch (CompletionException failure) {
-            Throwable cause = failure.getCause();
-            String why = cause instanceof BindException ? cause.getMessage() : String.valueOf(cause);
-            throw new WeirException(
-                    "Port " + port + " cannot be had (" + why + "); stop what uses it, or choose another.", failure);
+            throw unavailable(port, Objects.requireNonNullElse(failure.getCause(), failure));
         }
+    }
+
+    private static WeirException unavailable(int port, Throwable cause) {
+        String why = cause instanceof BindException ? cause.getMessage() : String.valueOf(cause);
+        return new WeirException(
+                "Port " + port + " cannot be had (" + why + "); stop what uses it, or choose another.", cause);
+    }
+
+    private void requireUnserved(String protocol) {
+        if (closers.isEmpty() || protocols.contains(protocol)) {
+            throw new IllegalStateException("The gateway is closed, or serves " + protocol + " already.");
+        }
+    }
+
+    private URI served(String protocol, int port) {
+        protocols.add(protocol);
+        return URI.create(protocol + "://" + HOST + ":" + port);
     }
 
     /** Does something on the event loop, and waits for it. */

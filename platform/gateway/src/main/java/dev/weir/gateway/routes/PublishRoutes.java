@@ -4,7 +4,12 @@ import static dev.weir.gateway.http.Parameter.integer;
 import static dev.weir.gateway.http.Parameter.optional;
 import static dev.weir.gateway.http.Parameter.required;
 
+import dev.weir.gateway.devices.Arrival;
+import dev.weir.gateway.devices.Caller;
+import dev.weir.gateway.devices.Intake;
+import dev.weir.gateway.devices.Verdict;
 import dev.weir.gateway.http.Arguments;
+import dev.weir.gateway.http.Rejection;
 import dev.weir.gateway.http.Request;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.Scope;
@@ -12,11 +17,13 @@ import dev.weir.gateway.streams.Format;
 import dev.weir.gateway.streams.Message;
 import dev.weir.gateway.streams.Publisher;
 import dev.weir.topology.Platform;
+import dev.weir.topology.Receipt;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 
 /** Adding to a stream. */
-record PublishRoutes(Platform platform, Publisher publisher) {
+record PublishRoutes(Platform platform, Publisher publisher, Intake intake) {
     List<Route> routes() {
         return List.of(
                 Route.post(
@@ -31,7 +38,12 @@ record PublishRoutes(Platform platform, Publisher publisher) {
                                 optional("decimal", "The decimal mark of CSV: auto (the default), point or comma."),
                                 optional("producer", "Whose positions the items have. Those sent before are left out."),
                                 integer("last", "The producer's position of the last item."))
-                        .takesBody(Route.JSON, HttpSink.JSON_LINES, "text/csv", "multipart/form-data")
+                        .takesBody(
+                                Route.JSON,
+                                HttpSink.JSON_LINES,
+                                "text/csv",
+                                "application/senml+json",
+                                "multipart/form-data")
                         .handles(this::publish),
                 Route.service("/positions", Scope.publish("stream"), "Tells a producer where to resume.")
                         .takes(required("stream", "The stream."), required("producer", "The producer's name."))
@@ -57,10 +69,33 @@ record PublishRoutes(Platform platform, Publisher publisher) {
                 request.header("Idempotency-Key"),
                 arguments.find("producer").orElse(""),
                 arguments.integer("last", 1, Long.MAX_VALUE, 0));
-        request.answerLater(publisher
-                .publish(message)
-                .thenApply(receipt ->
-                        Views.object("stream", stream, "added", receipt.added(), "position", receipt.position())));
+        String type = request.header("Content-Type").split(";", 2)[0];
+        if (!arguments.has("format") && !arguments.has("decimal") && intake.isNeededFor(stream, type, request.body())) {
+            request.answerLater(normalise(Caller.of(request), message, type));
+        } else {
+            request.answerLater(publisher.publish(message).thenApply(receipt -> reply(stream, receipt)));
+        }
+    }
+
+    private CompletableFuture<Object> normalise(Caller caller, Message message, String type) {
+        Arrival arrival = new Arrival(
+                caller,
+                message.stream(),
+                message.payload(),
+                type,
+                message.spelling().timeField(),
+                publication -> publication.keyed(message.idempotencyKey()).from(message.producer(), message.last()));
+        return intake.take(arrival).thenApply(verdict -> {
+            if (verdict instanceof Verdict.Stored stored) {
+                return reply(stored.stream(), stored.receipt());
+            }
+            Verdict.SetAside aside = (Verdict.SetAside) verdict;
+            throw new Rejection(aside.isReadable() ? 409 : 400, aside.reason() + " The body was set aside in $unread.");
+        });
+    }
+
+    private static Object reply(String stream, Receipt receipt) {
+        return Views.object("stream", stream, "added", receipt.added(), "position", receipt.position());
     }
 
     private Object position(Arguments arguments) {

@@ -1,6 +1,7 @@
 package dev.weir.gateway.routes;
 
 import dev.weir.gateway.console.ConsoleRoutes;
+import dev.weir.gateway.devices.Devices;
 import dev.weir.gateway.http.OpenApi;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.Scope;
@@ -22,9 +23,10 @@ public final class Routes {
             Readers readers,
             Links links,
             ConsoleRoutes console,
+            Devices devices,
             String identity) {
         List<Route> table = new ArrayList<>();
-        table.addAll(new PublishRoutes(platform, publisher).routes());
+        table.addAll(new PublishRoutes(platform, publisher, devices.parts().intake()).routes());
         table.addAll(new ReadRoutes(platform, readers, links.hooks(), identity).routes());
         table.addAll(new ThingRoutes(platform, identity).routes());
         table.addAll(new NodeRoutes(platform).routes());
@@ -32,6 +34,7 @@ public final class Routes {
         table.addAll(new ChangeRoutes(platform, links).routes());
         table.addAll(new TopologyRoutes(platform, links).routes());
         table.addAll(new MigrationRoutes(platform, links).routes());
+        table.addAll(devices.routes());
         table.addAll(console.routes());
         return described(table);
     }

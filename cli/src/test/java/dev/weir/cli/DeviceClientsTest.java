@@ -1,0 +1,174 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.weir.topology.Json;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.opentest4j.TestAbortedException;
+
+/** Debian's MQTT and CoAP clients, against the command in a process of its own. */
+class DeviceClientsTest {
+    private static final Path PARKING = Path.of("../examples/parking").toAbsolutePath();
+    private static final String COAP_CLIENT = "coap-client-notls";
+    private static final Pattern ACKNOWLEDGED = Pattern.compile("received PUBACK \\(Mid: (\\d+), RC:0");
+
+    private final List<Process> started = new ArrayList<>();
+    private String http;
+    private String mqtt;
+    private String coap;
+
+    @TempDir
+    Path directory;
+
+    @AfterEach
+    void endProcesses() throws InterruptedException {
+        for (Process process : started) {
+            process.destroyForcibly().waitFor();
+        }
+    }
+
+    @Test
+    void theParkingExampleRunsAndEveryAcknowledgedMessageIsThereAfterAKill() throws Exception {
+        Stream.of("mosquitto_pub", "mosquitto_sub", COAP_CLIENT, "curl").forEach(DeviceClientsTest::require);
+        Process server = serve();
+        assertThat(run(PARKING.resolve("feed").toString()))
+                .contains("received: {\"count\":148}", "set aside: 0", "\"P1\":70", "\"P6\":419");
+        assertThat(items("counts")).map(item -> (String) item.get("via")).containsOnly("mqtt", "coap", "http");
+        assertThat(get("/storages/query?id=faults")).hasSize(7);
+        assertThat(get("/storages/query?id=alerts")).anyMatch(item -> "station".equals(item.get("district")));
+
+        String large = "x".repeat(5_000);
+        run(mosquitto("sub", "-c", "-i", "away", "-q", "1", "-t", "lab/+", "-E"));
+        run(mosquitto("pub", "-V", "311", "-q", "2", "-t", "lab/a", "-m", "21.5"));
+        run(mosquitto("pub", "-V", "5", "-q", "1", "-t", "lab/a", "-m", "t=22"));
+        assertThat(run(COAP_CLIENT, "-m", "post", "-b", "256", "-e", "note=" + large, coap + "/lab/b"))
+                .contains("{\"position\":1}");
+        run(COAP_CLIENT, "-m", "put", "-e", "note=y" + large, coap + "/lab/b");
+        run(COAP_CLIENT, "-m", "put", "-t", "110", "-e", "[{\"n\":\"t\",\"v\":23}]", coap + "/lab/b");
+
+        Path numbers = Files.write(
+                directory.resolve("numbers"),
+                IntStream.rangeClosed(1, 60_000).mapToObj(String::valueOf).toList());
+        Path log = directory.resolve("acknowledgements");
+        Process flood = start(new ProcessBuilder(mosquitto("pub", "-d", "-q", "1", "-t", "flood", "-l"))
+                .redirectInput(numbers.toFile())
+                .redirectOutput(log.toFile()));
+        await().atMost(Duration.ofMinutes(1)).until(() -> acknowledged(log) > 200);
+        assertThat(server.destroyForcibly().waitFor()).isEqualTo(128 + 9);
+        flood.destroyForcibly().waitFor();
+
+        serve();
+        List<Map<?, ?>> kept = items("flood");
+        assertThat(kept.size()).isGreaterThanOrEqualTo(acknowledged(log));
+        assertThat(kept.stream().<Object>map(item -> item.get("value")).toList())
+                .isEqualTo(LongStream.rangeClosed(1, kept.size()).boxed().toList());
+        assertThat(run(mosquitto("sub", "-c", "-i", "away", "-q", "1", "-t", "lab/+", "-v", "-C", "5", "-W", "60")))
+                .contains(
+                        "lab/a {\"value\":21.5}\nlab/a {\"t\":22}\n", "lab/b {\"note\":\"" + large, "lab/b {\"t\":23}");
+        Path seen = directory.resolve("observed");
+        start(new ProcessBuilder(COAP_CLIENT, "-w", "-s", "60", coap + "/lab/b?after=0").redirectOutput(seen.toFile()));
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(seen)
+                        .content()
+                        .containsSubsequence("\"" + large + "\"", "\"y" + large + "\"", "{\"t\":23}"));
+        assertThat(directory.resolve("cwd")).isEmptyDirectory();
+    }
+
+    private Process serve() throws IOException {
+        Process server = start(WeirProcess.builder(
+                        Files.createDirectories(directory.resolve("temporary")),
+                        List.of(),
+                        "serve",
+                        PARKING.resolve("topology.json").toString(),
+                        "--normalise=" + PARKING.resolve("rules.json"),
+                        "--port=0",
+                        "--mqtt-port=0",
+                        "--coap-port=0",
+                        "--data=" + directory.resolve("data"))
+                .directory(Files.createDirectories(directory.resolve("cwd")).toFile()));
+        http = address(server, "http");
+        mqtt = address(server, "mqtt");
+        coap = address(server, "coap");
+        return server;
+    }
+
+    private static String address(Process server, String scheme) throws IOException {
+        String line = server.inputReader().readLine();
+        assertThat(line).startsWith("listening on " + scheme + "://127.0.0.1:");
+        return line.substring("listening on ".length());
+    }
+
+    private String[] mosquitto(String program, String... arguments) {
+        return Stream.concat(
+                        Stream.of("mosquitto_" + program, "-h", "127.0.0.1", "-p", port(mqtt)), Stream.of(arguments))
+                .toArray(String[]::new);
+    }
+
+    private static String port(String address) {
+        return String.valueOf(URI.create(address).getPort());
+    }
+
+    private List<Map<?, ?>> items(String stream) throws Exception {
+        return get("/streams/" + stream + "?follow=false");
+    }
+
+    private List<Map<?, ?>> get(String path) throws Exception {
+        return run("curl", "-s", "--noproxy", "*", "-H", "Accept: application/x-ndjson", http + path)
+                .lines()
+                .<Map<?, ?>>map(line -> (Map<?, ?>) Json.parseObject(line).get("item"))
+                .toList();
+    }
+
+    /** The client numbers its messages from 1, as the test does. */
+    private static int acknowledged(Path log) throws IOException {
+        return ACKNOWLEDGED
+                .matcher(Files.readString(log))
+                .results()
+                .mapToInt(found -> Integer.parseInt(found.group(1)))
+                .max()
+                .orElse(0);
+    }
+
+    private String run(String... command) throws Exception {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(Map.of("HTTP_PORT", port(http), "MQTT_PORT", port(mqtt), "COAP_PORT", port(coap)));
+        Process process = start(builder);
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+        return output;
+    }
+
+    private Process start(ProcessBuilder builder) throws IOException {
+        Process process = builder.redirectErrorStream(true).start();
+        started.add(process);
+        return process;
+    }
+
+    private static void require(String program) {
+        if (Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getenv().getOrDefault("PATH", ""))
+                .noneMatch(place -> Files.isExecutable(Path.of(place, program)))) {
+            String reason = program + " is not on PATH.";
+            throw "true".equals(System.getenv("CI"))
+                    ? new IllegalStateException(reason)
+                    : new TestAbortedException(reason);
+        }
+    }
+}

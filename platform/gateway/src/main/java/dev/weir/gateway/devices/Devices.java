@@ -1,0 +1,77 @@
+package dev.weir.gateway.devices;
+
+import dev.weir.Composition;
+import dev.weir.gateway.http.Route;
+import dev.weir.topology.Extension;
+import dev.weir.topology.Layers;
+import dev.weir.topology.Platform;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The parts that all protocols share. It is the platform's extension first, and is started once that has opened. */
+public final class Devices implements Extension {
+    /** What a protocol's server works with. */
+    public record Parts(Intake intake, Register register, Records records) {}
+
+    private record Started(Parts parts, Normaliser normaliser, Tables tables) {}
+
+    private final Access access;
+    private volatile @Nullable Started started;
+
+    public Devices(Access access) {
+        this.access = access;
+    }
+
+    @Override
+    public void declare(Composition.Builder composition, Outlet outlet) {
+        Records.declare(composition);
+    }
+
+    @Override
+    public void place(Layers layers) {
+        if (started != null) {
+            parts().register().place(layers);
+        }
+    }
+
+    public void start(Platform platform) {
+        Records records = new Records(platform.engine());
+        Tables tables = new Tables(records);
+        Normaliser normaliser = new Normaliser(records, tables);
+        Register register = new Register(platform, records, access);
+        register.start();
+        started =
+                new Started(new Parts(new Intake(platform, normaliser, access), register, records), normaliser, tables);
+    }
+
+    public Parts parts() {
+        return started().parts();
+    }
+
+    /** Replaces the rules of normalisation, and blocks until that is durable. */
+    public void normalise(String json) {
+        started().normaliser().configure(json);
+        parts().records().saved().join();
+    }
+
+    public List<Route> routes() {
+        Started running = started();
+        return Stream.of(
+                        new NormalisationRoutes(running.normaliser(), running.tables(), parts().records()).routes(),
+                        new RegisterRoutes(parts().register()).routes())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    public void close() {
+        parts().intake().close();
+        parts().register().close();
+        parts().records().close();
+    }
+
+    private Started started() {
+        return Objects.requireNonNull(started);
+    }
+}

@@ -1,0 +1,193 @@
+package dev.weir.gateway.devices;
+
+import dev.weir.csv.TableException;
+import dev.weir.engine.OverBudgetException;
+import dev.weir.gateway.streams.Daemons;
+import dev.weir.gateway.streams.TooLargeException;
+import dev.weir.topology.Item;
+import dev.weir.topology.Platform;
+import dev.weir.topology.Publication;
+import dev.weir.topology.Receipt;
+import dev.weir.topology.TopologyException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** The one way from a device into a stream: the right to publish, normalisation, and the commit. */
+public final class Intake {
+    /**
+     * How far some messages have come.
+     *
+     * @param verdicts those of the first messages, in order. One fails if its message was not stored at all.
+     * @param busy why the rest were not taken, or null if there is no rest. They may be offered again.
+     */
+    public record Taken(
+            List<CompletableFuture<Verdict>> verdicts,
+            @Nullable Throwable busy) {}
+
+    /** A message's publication, which is to the unread stream if there is a problem. */
+    private record Ready(Arrival arrival, Publication publication, String problem) {
+        boolean joins(Ready next) {
+            return arrival.once() == null
+                    && next.arrival.once() == null
+                    && publication.stream().equals(next.publication.stream());
+        }
+
+        long chars() {
+            return publication.items().stream()
+                    .mapToLong(item -> item.json().length())
+                    .sum();
+        }
+    }
+
+    /** A character takes at most three bytes. */
+    private static final int CHARS_TOGETHER = Publication.MAX_BYTES / 4;
+
+    private static final int SNIFFED_BYTES = 256;
+
+    private final Platform platform;
+    private final Normaliser normaliser;
+    private final Access access;
+
+    /** A thread for each protocol, which keeps its messages in order. */
+    private final Map<String, ExecutorService> lanes = new ConcurrentHashMap<>();
+
+    Intake(Platform platform, Normaliser normaliser, Access access) {
+        this.platform = platform;
+        this.normaliser = normaliser;
+        this.access = access;
+    }
+
+    /** Whether a body needs normalising: its topic has a rule, or it is SenML, a form or a number. */
+    public boolean isNeededFor(String topic, String mediaType, byte[] body) {
+        Spelling told = Spelling.ofType(mediaType);
+        Spelling seen = Spelling.ofText(Spelling.text(Arrays.copyOf(body, Math.min(body.length, SNIFFED_BYTES))));
+        return told == Spelling.SENML
+                || (told == Spelling.AUTO && (seen == Spelling.FORM || seen == Spelling.NUMBER))
+                || normaliser.rule(topic).isPresent();
+    }
+
+    /** Takes one message, or fails at once if there is no room. The caller bounds how many are in flight. */
+    public CompletableFuture<Verdict> take(Arrival arrival) {
+        return offer(List.of(arrival))
+                .thenCompose(taken ->
+                        taken.busy() == null ? taken.verdicts().get(0) : CompletableFuture.failedFuture(taken.busy()));
+    }
+
+    /** Takes one caller's messages in order, until there is no room. Neighbours for one stream share a publication. */
+    public CompletableFuture<Taken> offer(List<Arrival> arrivals) {
+        ExecutorService lane = lanes.computeIfAbsent(
+                arrivals.get(0).caller().protocol(),
+                protocol -> Executors.newSingleThreadExecutor(Daemons.named("weir-intake-" + protocol)));
+        return CompletableFuture.completedFuture(arrivals).thenApplyAsync(this::submit, lane);
+    }
+
+    /** For a message that changes something without being published. */
+    public boolean allows(Arrival arrival) {
+        return access.allows(arrival.caller(), Access.Right.PUBLISH, arrival.topic());
+    }
+
+    public static Throwable cause(Throwable failure) {
+        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+    }
+
+    public static boolean is(Throwable failure, TopologyException.Reason reason) {
+        return cause(failure) instanceof TopologyException refusal && refusal.reason() == reason;
+    }
+
+    /** Whether it is the cap or a budget, which may pass. */
+    public static boolean isBusy(Throwable failure) {
+        return is(failure, TopologyException.Reason.FULL) || cause(failure) instanceof OverBudgetException;
+    }
+
+    void close() {
+        lanes.values().forEach(ExecutorService::shutdown);
+    }
+
+    private Taken submit(List<Arrival> arrivals) {
+        List<CompletableFuture<Verdict>> verdicts = new ArrayList<>();
+        List<Ready> run = new ArrayList<>();
+        long chars = 0;
+        for (Arrival arrival : arrivals) {
+            Ready ready;
+            try {
+                access.require(arrival.caller(), Access.Right.PUBLISH, arrival.topic());
+                ready = prepare(arrival);
+            } catch (TopologyException forbidden) {
+                Throwable busy = publish(run, verdicts);
+                return new Taken(verdicts, busy == null ? forbidden : busy);
+            }
+            if (!run.isEmpty() && (!run.get(0).joins(ready) || chars + ready.chars() > CHARS_TOGETHER)) {
+                Throwable busy = publish(run, verdicts);
+                if (busy != null) {
+                    return new Taken(verdicts, busy);
+                }
+                run = new ArrayList<>();
+                chars = 0;
+            }
+            run.add(ready);
+            chars += ready.chars();
+        }
+        return new Taken(verdicts, publish(run, verdicts));
+    }
+
+    private Ready prepare(Arrival arrival) {
+        try {
+            return new Ready(arrival, normaliser.normalise(arrival), "");
+        } catch (TopologyException | TableException | TooLargeException | IllegalArgumentException unreadable) {
+            String reason = Unread.shortened(String.valueOf(unreadable.getMessage()));
+            return new Ready(arrival, Unread.of(arrival, reason), reason);
+        }
+    }
+
+    /** Adds the run's verdicts, or else says why there is no room. The platform knows that before it returns. */
+    private @Nullable Throwable publish(List<Ready> run, List<CompletableFuture<Verdict>> verdicts) {
+        if (run.isEmpty()) {
+            return null;
+        }
+        List<Item> items = run.stream()
+                .flatMap(ready -> ready.publication().items().stream())
+                .toList();
+        CompletableFuture<Receipt> receipt =
+                publish(run.get(0).arrival(), Publication.of(run.get(0).publication().stream(), items));
+        if (receipt.isCompletedExceptionally()) {
+            Throwable failure = receipt.handle((none, thrown) -> cause(thrown)).join();
+            if (isBusy(failure)) {
+                return failure;
+            }
+        }
+        for (Ready ready : run) {
+            verdicts.add(receipt.thenApply(stored -> verdict(ready, stored))
+                    .exceptionallyCompose(failure -> refused(ready.arrival(), cause(failure))));
+        }
+        return null;
+    }
+
+    private CompletableFuture<Receipt> publish(Arrival arrival, Publication publication) {
+        return platform.publish(
+                arrival.once() == null ? publication : arrival.once().apply(publication));
+    }
+
+    private static Verdict verdict(Ready ready, Receipt receipt) {
+        return ready.problem().isEmpty()
+                ? new Verdict.Stored(
+                        ready.publication().stream(), ready.publication().items(), receipt)
+                : new Verdict.SetAside(ready.problem(), false);
+    }
+
+    /** MQTT 3.1.1 cannot say no, and its client would send for ever what no stream will take. */
+    private CompletableFuture<Verdict> refused(Arrival arrival, Throwable failure) {
+        if (!(failure instanceof TopologyException) || isBusy(failure)) {
+            return CompletableFuture.failedFuture(failure);
+        }
+        String reason = String.valueOf(failure.getMessage());
+        return publish(arrival, Unread.of(arrival, reason)).thenApply(kept -> new Verdict.SetAside(reason, true));
+    }
+}

@@ -1,0 +1,268 @@
+package dev.weir.gateway.devices;
+
+import dev.weir.topology.Json;
+import dev.weir.topology.Layer;
+import dev.weir.topology.TopologyException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One who listens by topic: its topics, and how far it has acknowledged each stream that they match. A stream with no
+ * position has appeared since, and is read from its start. A durable member keeps all of this in the store. Any thread
+ * may use it, and only its own lock is held meanwhile.
+ */
+public final class Member {
+    static final String PREFIX = "member\n";
+    static final int MAX_TOPICS = 1_000;
+    private static final String ROLE = "role\n";
+    private static final String TOPIC = "topic\n";
+    private static final String POSITION = "position\n";
+    private static final String NOTE = "note\n";
+
+    /** The grade is its protocol's quality of service. */
+    private record Interest(Topic topic, int grade) {}
+
+    private final Register register;
+    private final String name;
+    private final boolean isDurable;
+    private final Map<String, Interest> interests = new LinkedHashMap<>();
+    private final Map<String, Long> positions = new HashMap<>();
+    private final Map<String, String> notes = new HashMap<>();
+
+    /** What lets go of each node's output that it keeps switched on. */
+    private final Map<String, Runnable> held = new HashMap<>();
+
+    private Role role = Role.CONSUMER;
+    private @Nullable Delivery delivery;
+    private boolean isRemoved;
+
+    Member(Register register, String name, boolean isDurable) {
+        this.register = register;
+        this.name = name;
+        this.isDurable = isDurable;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public boolean isDurable() {
+        return isDurable;
+    }
+
+    /** Listens from now on. A stream that another of its topics matches goes on where it is. Says whether the topic is new. */
+    public synchronized boolean subscribe(Caller caller, Topic topic, int grade) {
+        register.access.require(caller, Access.Right.SUBSCRIBE, topic.text());
+        if (interests.size() >= MAX_TOPICS && !interests.containsKey(topic.text())) {
+            throw new TopologyException(TopologyException.Reason.FULL, "A listener has at most 1,000 topics.");
+        }
+        if (isRemoved) {
+            throw new TopologyException(TopologyException.Reason.NOT_FOUND, "\"" + name + "\" has been removed.");
+        }
+        register.heads.watch(topic, this);
+        register.heads.matching(topic).forEach((stream, head) -> {
+            if (grade(stream) < 0) {
+                place(stream, head);
+            }
+        });
+        boolean isNew = interests.put(topic.text(), new Interest(topic, grade)) == null;
+        save(TOPIC + topic.text(), String.valueOf(grade));
+        holdNodes();
+        return isNew;
+    }
+
+    /** Says whether it had the topic. */
+    public synchronized boolean unsubscribe(String text) {
+        Interest interest = interests.remove(text);
+        if (interest == null) {
+            return false;
+        }
+        save(TOPIC + text, "");
+        if (interest.topic().isExact() || topics().stream().allMatch(Topic::isExact)) {
+            register.heads.unwatch(interest.topic(), this);
+        }
+        for (String stream : register.heads.matching(interest.topic()).keySet()) {
+            if (grade(stream) < 0) {
+                positions.remove(stream);
+                save(POSITION + stream, "");
+                if (delivery != null) {
+                    delivery.forget(stream);
+                }
+            }
+        }
+        holdNodes();
+        return true;
+    }
+
+    /** The highest grade among the topics that match a stream, or -1 if none does. */
+    public synchronized int grade(String stream) {
+        int grade = -1;
+        for (Interest interest : interests.values()) {
+            if (interest.grade() > grade && interest.topic().matches(stream)) {
+                grade = interest.grade();
+            }
+        }
+        return grade;
+    }
+
+    /** It has dealt with a stream's entries through this position. */
+    public synchronized void acknowledge(String stream, long position) {
+        if (position > position(stream) && grade(stream) >= 0) {
+            place(stream, position);
+        }
+    }
+
+    /** Sets where a stream goes on, for the next delivery. */
+    public synchronized void place(String stream, long position) {
+        positions.put(stream, position);
+        save(POSITION + stream, String.valueOf(position));
+    }
+
+    /** Starts a delivery after what is acknowledged, and ends any other. */
+    public synchronized Delivery deliver(Caller caller) {
+        endDelivery();
+        Delivery started = new Delivery(register, this, caller);
+        delivery = started;
+        List<String> behind = new ArrayList<>(backlog().keySet());
+        // Or else a busy stream would always be first for one who reads a page at a time.
+        Collections.shuffle(behind);
+        behind.forEach(started::grown);
+        if (isRemoved) {
+            endDelivery();
+        }
+        return started;
+    }
+
+    /** Something that its protocol keeps with it, or empty. */
+    public synchronized String note(String key) {
+        return notes.getOrDefault(key, "");
+    }
+
+    public synchronized void note(String key, String text) {
+        String before = text.isEmpty() ? notes.remove(key) : notes.put(key, text);
+        if (!text.equals(Objects.requireNonNullElse(before, ""))) {
+            save(NOTE + key, text);
+        }
+    }
+
+    /** Completes when what has been done to it is durable, if it is to be. */
+    public CompletableFuture<Void> saved() {
+        return isDurable ? register.records.saved() : CompletableFuture.completedFuture(null);
+    }
+
+    /** Forgets its topics and positions. */
+    public synchronized void remove() {
+        if (isRemoved) {
+            return;
+        }
+        save(ROLE, "");
+        endDelivery();
+        List.copyOf(interests.keySet()).forEach(this::unsubscribe);
+        List.copyOf(notes.keySet()).forEach(key -> note(key, ""));
+        isRemoved = true;
+        register.removed(this);
+    }
+
+    synchronized Role role() {
+        return role;
+    }
+
+    synchronized void assume(Role role) {
+        this.role = role;
+        save(ROLE, Json.write(role.toJson()));
+    }
+
+    synchronized List<Topic> topics() {
+        return interests.values().stream().map(Interest::topic).toList();
+    }
+
+    synchronized long position(String stream) {
+        return positions.getOrDefault(stream, 0L);
+    }
+
+    /** How many entries of each stream it has not acknowledged, where there are any. */
+    synchronized Map<String, Long> backlog() {
+        Map<String, Long> backlog = new TreeMap<>();
+        for (Topic topic : topics()) {
+            register.heads.matching(topic).forEach((stream, head) -> {
+                if (head > position(stream) && mayHear(stream)) {
+                    backlog.put(stream, head - position(stream));
+                }
+            });
+        }
+        return backlog;
+    }
+
+    /** A wildcard passes over the streams of outer layers, and over its own. */
+    synchronized boolean mayHear(String stream) {
+        Layer own = role.layer();
+        return own == null
+                || !(role.publishes().contains(stream)
+                        || register.layerOf(stream)
+                                .filter(layer -> layer.isOutside(own))
+                                .isPresent());
+    }
+
+    synchronized void grown(String stream) {
+        if (delivery != null && grade(stream) >= 0) {
+            delivery.grown(stream);
+        }
+    }
+
+    synchronized boolean isDelivering() {
+        return delivery != null && !delivery.isEnded();
+    }
+
+    synchronized void endDelivery() {
+        if (delivery != null) {
+            delivery.close();
+            delivery = null;
+        }
+    }
+
+    /** A node's output is made and kept only while somebody listens, so the platform must know. */
+    synchronized void holdNodes() {
+        Set<String> wanted = new HashSet<>();
+        topics().forEach(topic -> wanted.addAll(register.outputs(topic)));
+        wanted.removeIf(stream -> !mayHear(stream));
+        for (String stream : List.copyOf(held.keySet())) {
+            if (!wanted.contains(stream)) {
+                Objects.requireNonNull(held.remove(stream)).run();
+            }
+        }
+        wanted.forEach(stream -> held.computeIfAbsent(stream, absent -> register.hold(this, stream)));
+    }
+
+    /** Takes back one of its records, and says whether it is the one without which the others are leftovers. */
+    synchronized boolean restore(String key, String text) {
+        int end = key.indexOf('\n') + 1;
+        String rest = key.substring(end);
+        switch (key.substring(0, end)) {
+            case ROLE -> role = Role.read(text);
+            case TOPIC -> {
+                Topic topic = Topic.parse(rest);
+                interests.put(rest, new Interest(topic, Integer.parseInt(text)));
+                register.heads.watch(topic, this);
+            }
+            case POSITION -> positions.put(rest, Long.parseLong(text));
+            default -> notes.put(rest, text);
+        }
+        return key.equals(ROLE);
+    }
+
+    private void save(String key, String text) {
+        if (isDurable && !isRemoved) {
+            register.records.put(PREFIX + name + "\n" + key, text);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.weir.gateway.devices;
+
+import static dev.weir.gateway.http.Parameter.required;
+
+import dev.weir.gateway.http.Parameter;
+import dev.weir.gateway.http.Request;
+import dev.weir.gateway.http.Route;
+import dev.weir.gateway.http.Scope;
+import dev.weir.gateway.streams.Payloads;
+import dev.weir.topology.Item;
+import dev.weir.topology.Json;
+import dev.weir.topology.TopologyException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The rules of normalisation, and their tables. */
+record NormalisationRoutes(Normaliser normaliser, Tables tables, Records records) {
+    private static final Parameter NAME = required("name", "The table.");
+
+    List<Route> routes() {
+        return List.of(
+                Route.get("/normalisation", Scope.DEPLOY, "Gives the rules of normalisation, and each table's size.")
+                        .answers(request -> described()),
+                Route.post("/normalisation", Scope.DEPLOY, "Replaces the rules of normalisation.")
+                        .takesBody(Route.JSON, "multipart/form-data")
+                        .answers(request -> after(() -> normaliser.configure(request.text()))),
+                Route.post("/normalisation/tables/{name}", Scope.DEPLOY, "Adds or replaces rows to enrich items from.")
+                        .takes(NAME, required("key", "The field that is each row's key."))
+                        .takesBody(Route.JSON, "text/csv", "multipart/form-data")
+                        .answers(request -> after(() -> put(request))),
+                Route.delete("/normalisation/tables/{name}", Scope.DEPLOY, "Removes a table.")
+                        .takes(NAME)
+                        .answers(request ->
+                                after(() -> tables.remove(request.arguments().text("name")))));
+    }
+
+    private void put(Request request) {
+        String key = request.arguments().text("key");
+        boolean isJson = Spelling.ofText(Spelling.text(request.body())) == Spelling.JSON;
+        Map<String, String> rows = new LinkedHashMap<>();
+        for (Item row : isJson ? Payloads.json(request.body()) : Payloads.table(request.body())) {
+            Map<String, @Nullable Object> fields = new LinkedHashMap<>(row.fields());
+            Object value = fields.remove(
+                    fields.containsKey(key)
+                            ? key
+                            : fields.keySet().stream()
+                                    .filter(key::equalsIgnoreCase)
+                                    .findFirst()
+                                    .orElse(key));
+            String place = "Row " + (rows.size() + 1);
+            if (value == null) {
+                throw new TopologyException(place + " has no \"" + key + "\" (found: "
+                        + String.join(", ", row.fields().keySet()) + ").");
+            }
+            if (rows.put(Tables.key(value), Json.write(fields)) != null) {
+                throw new TopologyException(place + " repeats the key \"" + Tables.key(value) + "\".");
+            }
+        }
+        tables.put(Map.of(request.arguments().text("name"), rows));
+    }
+
+    private Object after(Runnable change) {
+        change.run();
+        records.saved().join();
+        return described();
+    }
+
+    private Object described() {
+        return new TreeMap<>(Map.of("rules", normaliser.declared(), "tables", tables.sizes()));
+    }
+}

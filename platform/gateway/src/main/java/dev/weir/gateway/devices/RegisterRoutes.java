@@ -1,0 +1,166 @@
+package dev.weir.gateway.devices;
+
+import static dev.weir.gateway.http.Parameter.integer;
+import static dev.weir.gateway.http.Parameter.list;
+import static dev.weir.gateway.http.Parameter.optional;
+import static dev.weir.gateway.http.Parameter.required;
+
+import dev.weir.gateway.http.Arguments;
+import dev.weir.gateway.http.Parameter;
+import dev.weir.gateway.http.Rejection;
+import dev.weir.gateway.http.Reply;
+import dev.weir.gateway.http.Request;
+import dev.weir.gateway.http.Route;
+import dev.weir.gateway.http.Scope;
+import dev.weir.topology.Entry;
+import dev.weir.topology.Json;
+import dev.weir.topology.Layer;
+import io.vertx.core.buffer.Buffer;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+
+/** The register, for those who come over HTTP. */
+record RegisterRoutes(Register register) {
+    private static final Parameter ID = required("id", "The listener's name.");
+    private static final String DETACHED = "detached";
+    private static final int MAX_PAGE = 10_000;
+    private static final int DEFAULT_PAGE = 1_000;
+    private static final int MAX_WAIT_SECONDS = 20;
+
+    List<Route> routes() {
+        return List.of(
+                Route.get("/register", Scope.DEPLOY, "Lists the outside nodes and consumers.")
+                        .answers(request -> register.members().stream()
+                                .map(RegisterRoutes::described)
+                                .toList()),
+                Route.post("/register/attach", Scope.DEPLOY, "Attaches a listener, or attaches it again where it was.")
+                        .takes(
+                                ID,
+                                list("topics", "Names of streams, with + and # as wildcards. Without it, as before."),
+                                optional("layer", "An outside node's layer, such as application-2."),
+                                list("publishes", "The streams that an outside node makes."),
+                                optional("from", "Where streams that are new to it begin: now (the default) or start."))
+                        .answers(this::attach),
+                Route.service("/register/read", Scope.DEPLOY, "Gives a listener the entries after those acknowledged.")
+                        .takes(
+                                ID,
+                                integer("limit", "The most entries: 1,000 unless given."),
+                                integer("wait", "The seconds to wait if there are none: 0 unless given, 20 at most."))
+                        .gives(Route.JSON)
+                        .handles(this::read),
+                Route.post("/register/acknowledge", Scope.DEPLOY, "Records how far a listener has come.")
+                        .takes(ID, required("positions", "An object of positions by stream, as a read gives it."))
+                        .answers(this::acknowledge),
+                Route.post("/register/detach", Scope.DEPLOY, "Detaches a listener, which keeps its positions.")
+                        .takes(ID)
+                        .answers(request -> detach(member(request))),
+                Route.post("/register/remove", Scope.DEPLOY, "Forgets a listener, or an MQTT session.")
+                        .takes(ID)
+                        .answers(request -> remove(member(request))));
+    }
+
+    private Object attach(Request request) {
+        Arguments arguments = request.arguments();
+        String name = arguments.text("id");
+        Optional<Member> known = register.find(name);
+        List<Topic> topics = arguments.has("topics")
+                ? arguments.list("topics").stream().map(Topic::parse).toList()
+                : known.map(Member::topics).orElse(List.of());
+        Role before = known.map(Member::role).orElse(Role.CONSUMER);
+        Role role = new Role(
+                arguments.has("layer") ? Layer.parse(arguments.text("layer"), "layer") : before.layer(),
+                arguments.has("publishes") ? arguments.list("publishes") : before.publishes());
+        if (topics.isEmpty() && role.publishes().isEmpty()) {
+            throw Arguments.mistake("topics", "is missing. In a form, write + as %2B.");
+        }
+        if (role.layer() == null && !role.publishes().isEmpty()) {
+            throw Arguments.mistake("layer", "is missing; a node that publishes needs one.");
+        }
+        boolean fromStart = arguments.choice("from", "now", "start").equals("start");
+        Member member = register.attach(Caller.of(request), name, topics, role, fromStart);
+        member.note(DETACHED, "");
+        return saved(member);
+    }
+
+    private void read(Request request) {
+        Member member = member(request);
+        if (!member.note(DETACHED).isEmpty()) {
+            throw new Rejection(409, "\"" + member.name() + "\" is detached. Attach it again to go on.");
+        }
+        int limit = (int) request.arguments().integer("limit", 1, MAX_PAGE, DEFAULT_PAGE);
+        long wait = request.arguments().integer("wait", 0, MAX_WAIT_SECONDS, 0);
+        boolean isDue = !member.backlog().isEmpty();
+        Delivery delivery = member.deliver(Caller.of(request));
+        request.ended().onComplete(ended -> delivery.close());
+        request.answerLater(delivery.next(limit)
+                .completeOnTimeout(List.of(), isDue ? MAX_WAIT_SECONDS : wait, TimeUnit.SECONDS)
+                .thenApply(RegisterRoutes::page));
+    }
+
+    private static Reply page(List<Entry> entries) {
+        Map<String, Long> positions = new TreeMap<>();
+        entries.forEach(entry -> positions.put(entry.stream(), entry.position()));
+        String list = entries.stream().map(Delivery::write).collect(Collectors.joining(","));
+        return new Reply(
+                200,
+                Route.JSON,
+                Buffer.buffer("{\"entries\":[" + list + "],\"positions\":" + Json.write(positions) + "}\n"));
+    }
+
+    private Object acknowledge(Request request) {
+        Member member = member(request);
+        Map<String, Long> positions = new HashMap<>();
+        Json.parseObject(request.arguments().text("positions")).forEach((stream, value) -> {
+            long head = register.head(stream);
+            if (member.grade(stream) < 0) {
+                throw Arguments.mistake("positions", "names \"" + stream + "\", which none of its topics matches.");
+            }
+            if (!(value instanceof Long position) || position < 0 || position > head) {
+                throw Arguments.mistake("positions", "needs a number from 0 to " + head + " for \"" + stream + "\".");
+            }
+            positions.put(stream, position);
+        });
+        positions.forEach(member::acknowledge);
+        return saved(member);
+    }
+
+    private static Object detach(Member member) {
+        member.note(DETACHED, "yes");
+        member.endDelivery();
+        return saved(member);
+    }
+
+    private Object remove(Member member) {
+        member.remove();
+        register.rewire();
+        member.saved().join();
+        return Map.of("removed", member.name());
+    }
+
+    private Member member(Request request) {
+        String name = request.arguments().text("id");
+        return register.find(name).orElseThrow(() -> new Rejection(404, "The register has no \"" + name + "\"."));
+    }
+
+    private static Object saved(Member member) {
+        member.saved().join();
+        return described(member);
+    }
+
+    private static Object described(Member member) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("id", member.name());
+        json.put("topics", member.topics().stream().map(Topic::text).toList());
+        json.putAll(new TreeMap<>(member.role().toJson()));
+        json.put("detached", !member.note(DETACHED).isEmpty());
+        json.put("reading", member.isDelivering());
+        json.put("behind", member.backlog());
+        return json;
+    }
+}

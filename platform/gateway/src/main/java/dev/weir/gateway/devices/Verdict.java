@@ -1,0 +1,18 @@
+package dev.weir.gateway.devices;
+
+import dev.weir.topology.Item;
+import dev.weir.topology.Receipt;
+import java.util.List;
+
+/** What has durably become of a message. */
+public sealed interface Verdict {
+    /** The receipt may be that of several messages. */
+    record Stored(String stream, List<Item> items, Receipt receipt) implements Verdict {}
+
+    /**
+     * It is in the stream of unread messages.
+     *
+     * @param isReadable whether it was its stream that refused it
+     */
+    record SetAside(String reason, boolean isReadable) implements Verdict {}
+}

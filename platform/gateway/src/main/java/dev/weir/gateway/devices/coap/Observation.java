@@ -1,0 +1,227 @@
+package dev.weir.gateway.devices.coap;
+
+import dev.weir.gateway.devices.Caller;
+import dev.weir.gateway.devices.Delivery;
+import dev.weir.gateway.devices.Member;
+import dev.weir.gateway.devices.Register;
+import dev.weir.gateway.devices.Topic;
+import dev.weir.topology.Entry;
+import dev.weir.topology.TopologyException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.eclipse.californium.core.CoapResource;
+import org.eclipse.californium.core.coap.CoAP;
+import org.eclipse.californium.core.coap.CoAP.ResponseCode;
+import org.eclipse.californium.core.coap.MessageObserverAdapter;
+import org.eclipse.californium.core.coap.OptionSet;
+import org.eclipse.californium.core.coap.Request;
+import org.eclipse.californium.core.coap.Response;
+import org.eclipse.californium.core.network.Exchange;
+import org.eclipse.californium.core.observe.ObserveRelation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One GET, and the notifications that follow if it observes. Observe promises only the latest state, and Californium
+ * replaces a notification that is still in transit. So that an observer gets every entry, each is confirmable and the
+ * next is sent only when it has been acknowledged.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Each chain ends by answering the client, or by ending the observation.
+final class Observation extends CoapResource {
+    private static final int PAGE = 16;
+    private static final int BLOCK_BYTES = 1_024;
+    private static final int SEQUENCE_NUMBERS = 1 << 24;
+    private static final long QUIET_SECONDS = 120;
+    private static final long READ_SECONDS = 5;
+
+    private final Register register;
+    private final Duration patience;
+    private final AtomicInteger sequence = new AtomicInteger();
+
+    /** Completes when the client has cancelled, or stopped answering. */
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+    Observation(Register register, Duration patience) {
+        super("");
+        this.register = register;
+        this.patience = patience;
+        setObservable(true);
+    }
+
+    @Override
+    public int getNotificationSequenceNumber() {
+        return Math.floorMod(sequence.get(), SEQUENCE_NUMBERS);
+    }
+
+    @Override
+    public void removeObserveRelation(ObserveRelation relation) {
+        super.removeObserveRelation(relation);
+        ended.complete(null);
+    }
+
+    @Override
+    public void handleRequest(Exchange exchange) {
+        // A client that registers again must find the numbers fresher than those that it has seen (RFC 7641, 4.4).
+        sequence.set((int) (System.currentTimeMillis() * 32 % SEQUENCE_NUMBERS));
+        try {
+            begin(exchange);
+        } catch (TopologyException refused) {
+            ended.complete(null);
+            exchange.sendResponse(Requests.refusal(refused));
+        }
+    }
+
+    private void begin(Exchange exchange) {
+        Request request = exchange.getRequest();
+        Caller caller = Requests.caller(request);
+        Topic topic = Topic.parse(Requests.topic(request));
+        Map<String, String> query = Requests.query(request, "after", "id");
+        ObserveRelation relation = exchange.getRelation();
+        boolean observes = relation != null && !relation.isCanceled();
+        if (!observes && request.isObserveCancel()) {
+            exchange.sendResponse(new Response(ResponseCode.CONTENT));
+            return;
+        }
+        if (!topic.isExact() && (!observes || query.containsKey("after"))) {
+            throw new TopologyException("A path with a wildcard can only be observed, and takes no after=.");
+        }
+        long head = register.head(topic.text());
+        String id = observes ? query.get("id") : null;
+        long after = query.containsKey("after") ? position(query.get("after"), head) : Math.max(0, head - 1);
+        Member member = id == null ? register.visitor(caller.toString()) : register.enrol(id);
+        if (id == null) {
+            ended.thenRun(member::remove);
+        }
+        member.subscribe(caller, topic, 1);
+        if (topic.isExact() && (id == null || query.containsKey("after"))) {
+            member.place(topic.text(), after);
+        }
+        Delivery delivery = member.deliver(caller);
+        ended.thenRun(delivery::close);
+        CompletableFuture<List<Entry>> first = id == null && topic.isExact() && after < head
+                ? delivery.next(1).orTimeout(READ_SECONDS, TimeUnit.SECONDS)
+                : member.saved().thenApply(saved -> List.of());
+        first.thenCompose(entries -> answer(exchange, entries, observes)).whenComplete((done, failure) -> {
+            if (failure != null) {
+                exchange.sendResponse(Requests.refusal(failure));
+            }
+            if (failure != null || !observes || relation.isCanceled()) {
+                ended.complete(null);
+            } else {
+                follow(exchange, member, delivery);
+                watch(exchange);
+            }
+        });
+    }
+
+    private static long position(@Nullable String text, long head) {
+        if (text == null || !text.matches("\\d{1,18}") || Long.parseLong(text) > head) {
+            throw new TopologyException("after= takes a position from 0 to " + head + ".");
+        }
+        return Long.parseLong(text);
+    }
+
+    /** The first answer. With nothing to show, an observer gets an empty one, since an error would end it. */
+    private CompletableFuture<Void> answer(Exchange exchange, List<Entry> entries, boolean observes) {
+        if (entries.isEmpty() && !observes) {
+            throw new TopologyException(TopologyException.Reason.NOT_FOUND, "The stream has no such entry yet.");
+        }
+        return send(exchange, entries.isEmpty() ? new Response(ResponseCode.CONTENT) : content(entries.get(0)));
+    }
+
+    private void follow(Exchange exchange, Member member, Delivery delivery) {
+        delivery.next(PAGE).whenComplete((entries, failure) -> {
+            if (failure != null || entries.isEmpty()) {
+                if (ended.complete(null)) {
+                    exchange.sendResponse(Requests.refusal(ResponseCode.NOT_FOUND, "The observation has been ended."));
+                }
+                return;
+            }
+            CompletableFuture<Void> sent = CompletableFuture.completedFuture(null);
+            for (Entry entry : entries) {
+                sent = sent.thenCompose(earlier -> notify(exchange, entry))
+                        .thenRun(() -> member.acknowledge(entry.stream(), entry.position()));
+            }
+            sent.thenRun(() -> follow(exchange, member, delivery));
+        });
+    }
+
+    /** It never completes if the observation ends first. */
+    private CompletableFuture<Void> notify(Exchange exchange, Entry entry) {
+        if (ended.isDone()) {
+            return new CompletableFuture<>();
+        }
+        Response response = content(entry);
+        response.setType(CoAP.Type.CON);
+        sequence.incrementAndGet();
+        return send(exchange, response);
+    }
+
+    private static Response content(Entry entry) {
+        return Requests.json(ResponseCode.CONTENT, Delivery.write(entry));
+    }
+
+    private CompletableFuture<Void> send(Exchange exchange, Response response) {
+        CompletableFuture<Void> arrived = new CompletableFuture<>();
+        CompletableFuture<Void> fetched = new CompletableFuture<>();
+        boolean isConfirmable = response.getType() == CoAP.Type.CON;
+        OptionSet asked = exchange.getRequest().getOptions();
+        boolean isInBlocks = response.getPayloadSize()
+                > (asked.hasBlock2() ? asked.getBlock2().getSize() : BLOCK_BYTES);
+        response.getOptions().setMaxAge(0);
+        response.addMessageObserver(new MessageObserverAdapter() {
+            @Override
+            public void onSent(boolean retransmission) {
+                if (!isConfirmable) {
+                    arrived.complete(null);
+                }
+            }
+
+            @Override
+            public void onAcknowledgement() {
+                arrived.complete(null);
+            }
+
+            @Override
+            public void onTransferComplete() {
+                fetched.complete(null);
+            }
+
+            @Override
+            protected void failed() {
+                ended.complete(null);
+            }
+        });
+        exchange.sendResponse(response);
+        return arrived.thenComposeAsync(
+                first -> isInBlocks
+                        ? fetched.completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
+                        : CompletableFuture.completedFuture(null),
+                exchange::execute);
+    }
+
+    /** An observer of a quiet stream could have gone unnoticed, so it is pinged. */
+    private void watch(Exchange exchange) {
+        int seen = sequence.get();
+        CompletableFuture.delayedExecutor(QUIET_SECONDS, TimeUnit.SECONDS).execute(() -> {
+            if (ended.isDone() || !exchange.getEndpoint().isStarted()) {
+                return;
+            }
+            if (sequence.get() == seen) {
+                Request ping = Request.newPing();
+                ping.setDestinationContext(exchange.getRequest().getSourceContext());
+                ping.addMessageObserver(new MessageObserverAdapter() {
+                    @Override
+                    public void onTimeout() {
+                        exchange.getRelation().cancel();
+                    }
+                });
+                exchange.getEndpoint().sendRequest(ping);
+            }
+            watch(exchange);
+        });
+    }
+}

@@ -1,0 +1,85 @@
+package dev.weir.gateway.devices.coap;
+
+import dev.weir.gateway.devices.Arrival;
+import dev.weir.gateway.devices.Caller;
+import dev.weir.gateway.devices.Intake;
+import dev.weir.gateway.devices.Verdict;
+import dev.weir.topology.Json;
+import dev.weir.topology.TopologyException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.eclipse.californium.core.CoapResource;
+import org.eclipse.californium.core.coap.CoAP;
+import org.eclipse.californium.core.coap.CoAP.ResponseCode;
+import org.eclipse.californium.core.coap.MediaTypeRegistry;
+import org.eclipse.californium.core.coap.OptionSet;
+import org.eclipse.californium.core.coap.Request;
+import org.eclipse.californium.core.coap.Response;
+import org.eclipse.californium.core.network.Exchange;
+
+/**
+ * Publishes by POST or PUT. No empty acknowledgement goes ahead: the answer is the acknowledgement, so a client goes on
+ * retransmitting until its message is durable.
+ */
+final class Posts extends CoapResource {
+    private static final long MAX_HELD = 32_000_000;
+
+    /** About what Californium keeps of an exchange. */
+    private static final int EXCHANGE_BYTES = 3_000;
+
+    private final Intake intake;
+    private final AtomicLong held = new AtomicLong();
+
+    Posts(Intake intake) {
+        super("");
+        this.intake = intake;
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Every outcome is sent to the client.
+    public void handleRequest(Exchange exchange) {
+        Request request = exchange.getRequest();
+        if (request.getCode() != CoAP.Code.POST && request.getCode() != CoAP.Code.PUT) {
+            exchange.sendResponse(Requests.refusal(ResponseCode.METHOD_NOT_ALLOWED, "Use GET, POST or PUT."));
+            return;
+        }
+        long weight = request.getPayloadSize() + (long) EXCHANGE_BYTES;
+        take(request, held.addAndGet(weight) <= MAX_HELD).whenComplete((verdict, failure) -> {
+            held.addAndGet(-weight);
+            exchange.sendResponse(failure == null ? answer(verdict) : Requests.refusal(failure));
+        });
+    }
+
+    private CompletableFuture<Verdict> take(Request request, boolean hasRoom) {
+        try {
+            if (!hasRoom) {
+                throw new TopologyException(TopologyException.Reason.FULL, "Too many messages wait to be stored.");
+            }
+            Caller caller = Requests.caller(request);
+            OptionSet options = request.getOptions();
+            String id = caller + " " + request.getMID() + " " + request.getTokenString() + " "
+                    + Arrays.hashCode(request.getPayload());
+            return intake.take(new Arrival(
+                    caller,
+                    Requests.topic(request),
+                    request.getPayload(),
+                    options.hasContentFormat() ? MediaTypeRegistry.toString(options.getContentFormat()) : "",
+                    Requests.query(request, "time").getOrDefault("time", ""),
+                    publication -> publication.sentAs(id)));
+        } catch (TopologyException refused) {
+            return CompletableFuture.failedFuture(refused);
+        }
+    }
+
+    private static Response answer(Verdict verdict) {
+        if (verdict instanceof Verdict.Stored stored) {
+            return Requests.json(
+                    ResponseCode.CHANGED,
+                    Json.write(Map.of("position", stored.receipt().position())));
+        }
+        Verdict.SetAside aside = (Verdict.SetAside) verdict;
+        return Requests.refusal(aside.isReadable() ? ResponseCode.FORBIDDEN : ResponseCode.BAD_REQUEST, aside.reason());
+    }
+}

@@ -1,0 +1,75 @@
+package dev.weir.gateway.devices.coap;
+
+import dev.weir.gateway.devices.Caller;
+import dev.weir.gateway.devices.Intake;
+import dev.weir.topology.TopologyException;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.eclipse.californium.core.coap.CoAP.ResponseCode;
+import org.eclipse.californium.core.coap.MediaTypeRegistry;
+import org.eclipse.californium.core.coap.Request;
+import org.eclipse.californium.core.coap.Response;
+
+/** What publishing and reading have in common. */
+final class Requests {
+    private static final int RETRY_SECONDS = 1;
+    private static final int MAX_REASON_CHARS = 300;
+
+    private Requests() {}
+
+    static String topic(Request request) {
+        return String.join("/", request.getOptions().getUriPath());
+    }
+
+    static Caller caller(Request request) {
+        InetSocketAddress peer = request.getSourceContext().getPeerAddress();
+        return new Caller("coap", peer.getHostString() + ":" + peer.getPort(), "");
+    }
+
+    /** The query's parameters. Any but these is refused. */
+    static Map<String, String> query(Request request, String... known) {
+        Map<String, String> query = new HashMap<>();
+        for (String parameter : request.getOptions().getUriQuery()) {
+            String[] parts = parameter.split("=", 2);
+            if (parts.length < 2 || !List.of(known).contains(parts[0])) {
+                throw new TopologyException("The query takes only " + String.join("=, ", known) + "=.");
+            }
+            query.put(parts[0], parts[1]);
+        }
+        return query;
+    }
+
+    static Response json(ResponseCode code, String json) {
+        Response response = new Response(code);
+        response.setPayload(json);
+        response.getOptions().setContentFormat(MediaTypeRegistry.APPLICATION_JSON);
+        return response;
+    }
+
+    /** Max-Age tells a client when to try again (RFC 7252, section 5.9.3.4, and RFC 8516). */
+    static Response refusal(ResponseCode code, String reason) {
+        Response response = new Response(code);
+        response.setPayload(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)));
+        if (code == ResponseCode.TOO_MANY_REQUESTS || code == ResponseCode.SERVICE_UNAVAILABLE) {
+            response.getOptions().setMaxAge(RETRY_SECONDS);
+        }
+        return response;
+    }
+
+    static Response refusal(Throwable failure) {
+        Throwable cause = Intake.cause(failure);
+        ResponseCode code = ResponseCode.SERVICE_UNAVAILABLE;
+        if (cause instanceof TopologyException refused) {
+            code = switch (refused.reason()) {
+                case INVALID -> ResponseCode.BAD_REQUEST;
+                case FORBIDDEN -> ResponseCode.FORBIDDEN;
+                case NOT_FOUND, GONE -> ResponseCode.NOT_FOUND;
+                case CONFLICT -> ResponseCode.CONFLICT;
+                case FULL -> ResponseCode.TOO_MANY_REQUESTS;
+            };
+        }
+        return refusal(code, String.valueOf(cause.getMessage()));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.weir.gateway.devices.mqtt;
+
+import dev.weir.gateway.devices.Devices;
+import dev.weir.topology.TopologyException;
+import io.netty.handler.codec.mqtt.MqttConnectReturnCode;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.mqtt.MqttEndpoint;
+import io.vertx.mqtt.MqttServer;
+import io.vertx.mqtt.MqttServerOptions;
+import io.vertx.mqtt.messages.codes.MqttDisconnectReasonCode;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Accepts clients, and gives each its session. */
+public final class Broker {
+    static final int MAX_PACKET_BYTES = 500_000;
+    static final int RECEIVE_MAXIMUM = 1_000;
+    private static final int MAX_CLIENT_ID_CHARS = 256;
+    private static final int CONNECT_SECONDS = 10;
+    private static final int ACCEPT_BACKLOG = 4_096;
+    private static final long SWEEP_MILLIS = 10_000;
+    private static final long LAST_COMMITS_SECONDS = 3;
+
+    final Context loop;
+    final Devices.Parts parts;
+    final Retained retained;
+    final Duration patience;
+    final Consumer<String> log;
+
+    /** The weight of all messages that are not yet answered. */
+    long held;
+
+    private final int maxClients;
+
+    /** A client stays here after its connection has ended, until all that it sent is dealt with. */
+    private final Map<String, Client> clients = new HashMap<>();
+
+    private @Nullable MqttServer server;
+    private long sweeper;
+    private boolean isStopping;
+
+    /** It blocks, so make it off the event loop. */
+    public Broker(Context loop, Devices.Parts parts, int maxClients, Duration patience, Consumer<String> log) {
+        this.loop = loop;
+        this.parts = parts;
+        this.maxClients = maxClients;
+        this.patience = patience;
+        this.log = log;
+        retained = new Retained(parts.records());
+    }
+
+    /** Gives the port that it has. */
+    public Future<Integer> listen(String host, int port) {
+        MqttServerOptions options = new MqttServerOptions()
+                .setMaxMessageSize(MAX_PACKET_BYTES)
+                .setMaxClientIdLength(MAX_CLIENT_ID_CHARS)
+                .setTimeoutOnConnect(CONNECT_SECONDS);
+        options.setAcceptBacklog(ACCEPT_BACKLOG);
+        server = MqttServer.create(loop.owner(), options);
+        return server.endpointHandler(this::connect)
+                .exceptionHandler(malformed -> {})
+                .listen(port, host)
+                .onSuccess(listening -> sweeper = loop.owner().setPeriodic(1, SWEEP_MILLIS, tick -> sweep()))
+                .map(MqttServer::actualPort);
+    }
+
+    /** Answers what is under way, for a moment, and then says goodbye to every client. */
+    public Future<Void> stop() {
+        isStopping = true;
+        loop.owner().cancelTimer(sweeper);
+        List<Client> all = List.copyOf(clients.values());
+        return Future.join(all.stream().map(Client::shutDown).toList())
+                .timeout(LAST_COMMITS_SECONDS, TimeUnit.SECONDS)
+                .transform(done -> Objects.requireNonNull(server).close());
+    }
+
+    void gone(String id, Client client) {
+        clients.remove(id, client);
+    }
+
+    <T> Future<T> onLoop(CompletableFuture<T> future) {
+        return Future.fromCompletionStage(future, loop);
+    }
+
+    private void connect(MqttEndpoint endpoint) {
+        Wire wire = new Wire(endpoint);
+        String id = endpoint.clientIdentifier();
+        Client earlier = clients.get(id);
+        if (id.length() > MAX_CLIENT_ID_CHARS || id.chars().anyMatch(Character::isISOControl)) {
+            wire.reject(
+                    MqttConnectReturnCode.CONNECTION_REFUSED_CLIENT_IDENTIFIER_NOT_VALID,
+                    MqttConnectReturnCode.CONNECTION_REFUSED_IDENTIFIER_REJECTED);
+            return;
+        }
+        if (isStopping || (earlier == null && clients.size() >= maxClients)) {
+            wire.rejectAsFull();
+            return;
+        }
+        if (earlier != null) {
+            earlier.end(MqttDisconnectReasonCode.SESSION_TAKEN_OVER, "Another connection has this client's id.");
+        }
+        Session session;
+        try {
+            session = Session.open(parts.register(), id, endpoint.isCleanSession(), wire.sessionSeconds());
+        } catch (TopologyException full) {
+            wire.rejectAsFull();
+            return;
+        }
+        Client client = new Client(this, wire, session, earlier == null ? Future.succeededFuture() : earlier.drained());
+        clients.put(id, client);
+        client.start();
+    }
+
+    private void sweep() {
+        Session.sweep(parts.register(), clients::containsKey);
+    }
+}

@@ -1,0 +1,215 @@
+package dev.weir.gateway.devices.mqtt;
+
+import dev.weir.gateway.devices.Arrival;
+import dev.weir.gateway.devices.Caller;
+import dev.weir.gateway.devices.Topic;
+import dev.weir.topology.TopologyException;
+import io.netty.handler.codec.TooLongFrameException;
+import io.netty.handler.codec.mqtt.MqttProperties;
+import io.netty.handler.codec.mqtt.MqttQoS;
+import io.netty.handler.codec.mqtt.MqttSubscriptionOption.RetainedHandlingPolicy;
+import io.vertx.core.Future;
+import io.vertx.mqtt.MqttAuth;
+import io.vertx.mqtt.MqttTopicSubscription;
+import io.vertx.mqtt.MqttWill;
+import io.vertx.mqtt.messages.MqttPublishMessage;
+import io.vertx.mqtt.messages.MqttSubscribeMessage;
+import io.vertx.mqtt.messages.MqttUnsubscribeMessage;
+import io.vertx.mqtt.messages.codes.MqttDisconnectReasonCode;
+import io.vertx.mqtt.messages.codes.MqttSubAckReasonCode;
+import io.vertx.mqtt.messages.codes.MqttUnsubAckReasonCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** One connection, from its acceptance to its will. */
+final class Client {
+    final Caller caller;
+
+    private final Broker broker;
+    private final Wire wire;
+    private final Session session;
+    private final Inlet inlet;
+    private final Outlet outlet;
+    private boolean leavesWill = true;
+    private boolean isShuttingDown;
+    private boolean isEnded;
+
+    /** Subscriptions whose SUBACK has not been sent. */
+    private Future<Void> subscribing = Future.succeededFuture();
+
+    Client(Broker broker, Wire wire, Session session, Future<Void> turn) {
+        this.broker = broker;
+        this.wire = wire;
+        this.session = session;
+        MqttAuth auth = wire.endpoint.auth();
+        caller = new Caller("mqtt", wire.endpoint.clientIdentifier(), auth == null ? "" : auth.getPassword());
+        inlet = new Inlet(broker, this, wire, session, turn);
+        outlet = new Outlet(broker, this, wire, session.member);
+    }
+
+    void start() {
+        wire.endpoint
+                .publishHandler(this::publish)
+                .publishReleaseHandler(this::release)
+                .publishAcknowledgeHandler(outlet::acknowledged)
+                .subscribeHandler(this::subscribe)
+                .unsubscribeHandler(this::unsubscribe)
+                .disconnectMessageHandler(goodbye -> {
+                    leavesWill = goodbye.code() != MqttDisconnectReasonCode.NORMAL;
+                    session.keepFor(goodbye.properties());
+                })
+                .exceptionHandler(this::fail)
+                .closeHandler(closed -> ended());
+        wire.accept(session.isResumed);
+        outlet.goOn();
+    }
+
+    Future<Void> drained() {
+        return inlet.drained();
+    }
+
+    Future<Void> shutDown() {
+        isShuttingDown = true;
+        leavesWill = false;
+        return drained().onComplete(done -> end(MqttDisconnectReasonCode.SERVER_SHUTTING_DOWN, ""));
+    }
+
+    void end(MqttDisconnectReasonCode code, String reason) {
+        wire.disconnect(code, reason);
+        ended();
+    }
+
+    private void fail(Throwable failure) {
+        if (failure instanceof TooLongFrameException || failure.getCause() instanceof TooLongFrameException) {
+            cutOff(MqttDisconnectReasonCode.PACKET_TOO_LARGE, "A packet has at most 500,000 bytes.");
+        } else {
+            end(MqttDisconnectReasonCode.MALFORMED_PACKET, "");
+        }
+    }
+
+    private void cutOff(MqttDisconnectReasonCode code, String reason) {
+        broker.log.accept(caller + " was cut off. " + reason);
+        end(code, reason);
+    }
+
+    private void ended() {
+        if (isEnded) {
+            return;
+        }
+        isEnded = true;
+        outlet.close();
+        session.leave();
+        MqttWill will = wire.endpoint.will();
+        if (leavesWill && will.isWillFlag()) {
+            byte[] payload = Objects.requireNonNullElse(will.getWillMessageBytes(), new byte[0]);
+            Arrival arrival = new Arrival(
+                    caller, will.getWillTopic(), payload, Wire.mediaType(will.getWillProperties()), "", null);
+            inlet.add(new Inlet.Packet(arrival, MqttQoS.AT_MOST_ONCE, 0, will.isWillRetain(), false));
+        }
+        drained().onComplete(done -> broker.gone(caller.name(), this));
+    }
+
+    private void publish(MqttPublishMessage message) {
+        if (isShuttingDown) {
+            return;
+        }
+        if (message.properties().getProperty(MqttProperties.TOPIC_ALIAS) != null) {
+            cutOff(MqttDisconnectReasonCode.TOPIC_ALIAS_INVALID, "This server takes no topic aliases.");
+            return;
+        }
+        int id = message.messageId();
+        boolean isOnce = message.qosLevel() == MqttQoS.EXACTLY_ONCE;
+        boolean isRepeat = isOnce && !session.member.isDurable() && session.hasTicket(id);
+        Arrival arrival = new Arrival(
+                caller,
+                message.topicName(),
+                message.payload().getBytes(),
+                Wire.mediaType(message.properties()),
+                "",
+                isOnce ? session.ticket(id) : null);
+        if (inlet.hasRoomFor(arrival)) {
+            inlet.add(new Inlet.Packet(arrival, message.qosLevel(), id, message.isRetain(), isRepeat));
+        } else {
+            cutOff(MqttDisconnectReasonCode.QUOTA_EXCEEDED, "Too many messages wait to be stored. Use QoS 1.");
+        }
+    }
+
+    private void release(int id) {
+        whenSaved(broker.onLoop(session.release(id)), () -> wire.endpoint.publishComplete(id));
+    }
+
+    private void subscribe(MqttSubscribeMessage message) {
+        List<Topic> greeted = new ArrayList<>();
+        List<MqttSubAckReasonCode> codes = new ArrayList<>();
+        message.topicSubscriptions().forEach(subscription -> codes.add(subscribe(subscription, greeted)));
+        subscribing = afterSubscribing();
+        whenSaved(subscribing, () -> {
+            wire.endpoint.subscribeAcknowledge(message.messageId(), codes, MqttProperties.NO_PROPERTIES);
+            greeted.forEach(outlet::sendRetained);
+            outlet.goOn();
+        });
+    }
+
+    /** QoS 2 is granted as 1, which the protocol allows. */
+    private MqttSubAckReasonCode subscribe(MqttTopicSubscription subscription, List<Topic> greeted) {
+        if (subscription.topicName().startsWith("$share/")) {
+            return refusal(MqttSubAckReasonCode.SHARED_SUBSCRIPTIONS_NOT_SUPPORTED);
+        }
+        try {
+            Topic topic = Topic.parse(subscription.topicName());
+            int grade = Math.min(1, subscription.qualityOfService().value());
+            boolean isNew = session.member.subscribe(caller, topic, grade);
+            RetainedHandlingPolicy policy = subscription.subscriptionOption().retainHandling();
+            if (policy == RetainedHandlingPolicy.SEND_AT_SUBSCRIBE
+                    || (isNew && policy == RetainedHandlingPolicy.SEND_AT_SUBSCRIBE_IF_NOT_YET_EXISTS)) {
+                greeted.add(topic);
+            }
+            return MqttSubAckReasonCode.qosGranted(MqttQoS.valueOf(grade));
+        } catch (TopologyException refused) {
+            return refusal(
+                    switch (refused.reason()) {
+                        case FORBIDDEN -> MqttSubAckReasonCode.NOT_AUTHORIZED;
+                        case FULL -> MqttSubAckReasonCode.QUOTA_EXCEEDED;
+                        default -> MqttSubAckReasonCode.TOPIC_FILTER_INVALID;
+                    });
+        }
+    }
+
+    private MqttSubAckReasonCode refusal(MqttSubAckReasonCode code) {
+        return wire.canRefuse() ? code : MqttSubAckReasonCode.UNSPECIFIED_ERROR;
+    }
+
+    private void unsubscribe(MqttUnsubscribeMessage message) {
+        List<MqttUnsubAckReasonCode> codes = new ArrayList<>();
+        for (String topic : message.topics()) {
+            codes.add(
+                    session.member.unsubscribe(topic)
+                            ? MqttUnsubAckReasonCode.SUCCESS
+                            : MqttUnsubAckReasonCode.NO_SUBSCRIPTION_EXISTED);
+        }
+        subscribing = afterSubscribing();
+        whenSaved(
+                subscribing,
+                () -> wire.endpoint.unsubscribeAcknowledge(
+                        message.messageId(), wire.canRefuse() ? codes : List.of(), MqttProperties.NO_PROPERTIES));
+    }
+
+    private Future<Void> afterSubscribing() {
+        if (!session.member.isDurable()) {
+            return Future.succeededFuture();
+        }
+        Future<Void> saved = broker.onLoop(session.member.saved());
+        return subscribing.compose(earlier -> saved);
+    }
+
+    private void whenSaved(Future<Void> saved, Runnable answer) {
+        saved.onComplete(done -> {
+            if (done.failed()) {
+                end(MqttDisconnectReasonCode.UNSPECIFIED_ERROR, "The session could not be stored.");
+            } else if (wire.isOpen()) {
+                answer.run();
+            }
+        });
+    }
+}

@@ -1,0 +1,232 @@
+package dev.weir.gateway.devices.mqtt;
+
+import dev.weir.gateway.devices.Arrival;
+import dev.weir.gateway.devices.Intake;
+import dev.weir.gateway.devices.Verdict;
+import dev.weir.topology.Item;
+import dev.weir.topology.TopologyException;
+import io.netty.handler.codec.mqtt.MqttQoS;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.mqtt.messages.codes.MqttDisconnectReasonCode;
+import io.vertx.mqtt.messages.codes.MqttPubAckReasonCode;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection's messages on their way in. All that have come are offered together, and the next only when those are
+ * answered, so they commit and are acknowledged in order. While there is no room they wait unacknowledged, which stops
+ * a client that keeps to a window. One that does not cannot be paused, and is cut off at a limit.
+ */
+final class Inlet {
+    /**
+     * One message.
+     *
+     * @param isRepeat whether this connection has brought it before, so that it needs only its answer
+     */
+    record Packet(Arrival arrival, MqttQoS qos, int id, boolean retains, boolean isRepeat) {
+        boolean clears() {
+            return retains && arrival.payload().length == 0;
+        }
+    }
+
+    private static final long MAX_HELD = 32_000_000;
+    private static final long MAX_HELD_BY_ALL = 128_000_000;
+    private static final int MAX_TOGETHER = 4_096;
+    private static final long RETRY_MILLIS = 50;
+
+    private final Broker broker;
+    private final Client client;
+    private final Wire wire;
+    private final Session session;
+    private final Deque<Packet> waiting = new ArrayDeque<>();
+    private final List<Promise<Void>> watchers = new ArrayList<>();
+    private long held;
+    private boolean isWorking = true;
+    private @Nullable Instant busySince;
+
+    /** It begins when the client's earlier connection has drained. */
+    Inlet(Broker broker, Client client, Wire wire, Session session, Future<Void> turn) {
+        this.broker = broker;
+        this.client = client;
+        this.wire = wire;
+        this.session = session;
+        turn.onComplete(drained -> goOn());
+    }
+
+    boolean hasRoomFor(Arrival arrival) {
+        return held + arrival.weight() <= MAX_HELD && broker.held + arrival.weight() <= MAX_HELD_BY_ALL;
+    }
+
+    void add(Packet packet) {
+        waiting.add(packet);
+        weigh(packet.arrival().weight());
+        if (!isWorking) {
+            isWorking = true;
+            // By then, the rest of what was read from the socket has joined it.
+            broker.loop.runOnContext(turn -> goOn());
+        }
+    }
+
+    Future<Void> drained() {
+        if (!isWorking) {
+            return Future.succeededFuture();
+        }
+        Promise<Void> watcher = Promise.promise();
+        watchers.add(watcher);
+        return watcher.future();
+    }
+
+    private void goOn() {
+        Packet first = waiting.peek();
+        if (first == null) {
+            isWorking = false;
+            List<Promise<Void>> told = List.copyOf(watchers);
+            watchers.clear();
+            told.forEach(Promise::complete);
+            return;
+        }
+        (first.isRepeat() || first.clears() ? answerAlone(first) : offer()).onComplete(step -> {
+            if (step.failed()) {
+                giveUp(step.cause());
+            }
+            broker.loop.runOnContext(turn -> goOn());
+        });
+    }
+
+    private Future<Void> answerAlone(Packet packet) {
+        Arrival arrival = packet.arrival();
+        Future<Void> done = Future.succeededFuture();
+        if (!packet.isRepeat()) {
+            if (!broker.parts.intake().allows(arrival)) {
+                return refuse(new TopologyException(TopologyException.Reason.FORBIDDEN, "It may not publish there."));
+            }
+            done = broker.onLoop(broker.retained.put(arrival.topic(), ""));
+        }
+        return done.compose(saved -> answer(MqttPubAckReasonCode.SUCCESS, ""));
+    }
+
+    private Future<Void> offer() {
+        List<Packet> packets = waiting.stream()
+                .limit(busySince == null ? MAX_TOGETHER : 1)
+                .takeWhile(packet -> !packet.isRepeat() && !packet.clears())
+                .toList();
+        List<Arrival> arrivals = packets.stream().map(Packet::arrival).toList();
+        CompletableFuture<Void> tickets = arrivals.stream().anyMatch(arrival -> arrival.once() != null)
+                ? session.member.saved()
+                : CompletableFuture.completedFuture(null);
+        return broker.onLoop(tickets.thenCompose(saved -> broker.parts.intake().offer(arrivals))
+                        .exceptionally(failure -> new Intake.Taken(List.of(), failure))
+                        .thenCompose(Inlet::settled))
+                .compose(taken -> retain(packets, taken).compose(saved -> answerFrom(0, taken)));
+    }
+
+    private static CompletableFuture<Intake.Taken> settled(Intake.Taken taken) {
+        return CompletableFuture.allOf(taken.verdicts().toArray(CompletableFuture<?>[]::new))
+                .handle((all, failure) -> taken);
+    }
+
+    private Future<Void> retain(List<Packet> packets, Intake.Taken taken) {
+        CompletableFuture<Void> saved = null;
+        for (int i = 0; i < taken.verdicts().size(); i++) {
+            CompletableFuture<Verdict> verdict = taken.verdicts().get(i);
+            if (packets.get(i).retains()
+                    && !verdict.isCompletedExceptionally()
+                    && verdict.join() instanceof Verdict.Stored stored
+                    && stored.receipt().added() > 0) {
+                Item last = stored.items().get(stored.items().size() - 1);
+                saved = broker.retained.put(stored.stream(), last.json());
+            }
+        }
+        return saved == null ? Future.succeededFuture() : broker.onLoop(saved);
+    }
+
+    private Future<Void> answerFrom(int start, Intake.Taken taken) {
+        for (int i = start; i < taken.verdicts().size(); i++) {
+            busySince = null;
+            Future<Void> answered = taken.verdicts()
+                    .get(i)
+                    .handle((verdict, failure) -> failure == null ? answer(verdict) : refuse(failure))
+                    .join();
+            if (!answered.succeeded()) {
+                int next = i + 1;
+                return answered.compose(done -> answerFrom(next, taken));
+            }
+        }
+        Throwable busy = taken.busy();
+        if (busy == null) {
+            return Future.succeededFuture();
+        }
+        if (Intake.isBusy(busy)) {
+            Instant since = busySince == null ? Instant.now() : busySince;
+            busySince = since;
+            if (Instant.now().isBefore(since.plus(broker.patience))) {
+                return broker.loop.owner().timer(RETRY_MILLIS);
+            }
+        }
+        return refuse(busy);
+    }
+
+    private Future<Void> answer(Verdict verdict) {
+        if (verdict instanceof Verdict.SetAside aside && wire.canRefuse()) {
+            return answer(
+                    aside.isReadable()
+                            ? MqttPubAckReasonCode.TOPIC_NAME_INVALID
+                            : MqttPubAckReasonCode.PAYLOAD_FORMAT_INVALID,
+                    aside.reason());
+        }
+        return answer(MqttPubAckReasonCode.SUCCESS, "");
+    }
+
+    /** Where the protocol has no answer that says no, the connection has to end. */
+    private Future<Void> refuse(Throwable failure) {
+        boolean isForbidden = Intake.is(failure, TopologyException.Reason.FORBIDDEN);
+        if (!wire.canRefuse()
+                || !wire.isOpen()
+                || waiting.element().qos() == MqttQoS.AT_MOST_ONCE
+                || !(isForbidden || Intake.isBusy(failure))) {
+            return Future.failedFuture(failure);
+        }
+        return answer(
+                isForbidden ? MqttPubAckReasonCode.NOT_AUTHORIZED : MqttPubAckReasonCode.QUOTA_EXCEEDED,
+                String.valueOf(Intake.cause(failure).getMessage()));
+    }
+
+    /** A refusal at QoS 2 frees the packet's id, so its ticket goes first. */
+    private Future<Void> answer(MqttPubAckReasonCode code, String reason) {
+        Packet packet = waiting.remove();
+        weigh(-packet.arrival().weight());
+        if (code.isError() && packet.qos() == MqttQoS.EXACTLY_ONCE && wire.isOpen()) {
+            return broker.onLoop(session.release(packet.id()))
+                    .onSuccess(freed -> wire.answer(packet.qos(), packet.id(), code, reason));
+        }
+        wire.answer(packet.qos(), packet.id(), code, reason);
+        return Future.succeededFuture();
+    }
+
+    /** None of the rest may commit before the message that failed, which the client will send again. */
+    private void giveUp(Throwable failure) {
+        int dropped = waiting.size();
+        waiting.clear();
+        weigh(-held);
+        String reason = String.valueOf(Intake.cause(failure).getMessage());
+        broker.log.accept(client.caller + ": " + dropped + " unacknowledged messages were not taken. " + reason);
+        if (Intake.is(failure, TopologyException.Reason.FORBIDDEN)) {
+            client.end(MqttDisconnectReasonCode.NOT_AUTHORIZED, reason);
+        } else if (Intake.isBusy(failure)) {
+            client.end(MqttDisconnectReasonCode.QUOTA_EXCEEDED, reason);
+        } else {
+            client.end(MqttDisconnectReasonCode.UNSPECIFIED_ERROR, reason);
+        }
+    }
+
+    private void weigh(long change) {
+        held += change;
+        broker.held += change;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.weir.gateway.devices.mqtt;
+
+import dev.weir.gateway.devices.Member;
+import dev.weir.gateway.devices.Register;
+import dev.weir.topology.Publication;
+import io.netty.handler.codec.mqtt.MqttProperties;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What MQTT keeps of a client, in a member of the register.
+ *
+ * <p>A message at QoS 2 gets a ticket, a rising number that stays with its packet's id until the client releases that.
+ * It is published only once the ticket is durable, and with the ticket as its producer's position. So the platform drops
+ * it if it comes again, whenever the server may have died.
+ */
+final class Session {
+    static final long FOR_EVER = 0xFFFF_FFFFL;
+    private static final String PREFIX = "mqtt:";
+    private static final String SECONDS = "seconds";
+    private static final String UNTIL = "until";
+    private static final String PRODUCER = "producer";
+    private static final String LAST_TICKET = "last ticket";
+    private static final String TICKET = "ticket ";
+
+    /** More than the items that one message can hold. */
+    private static final long POSITIONS_A_TICKET = 1 << 20;
+
+    final Member member;
+    final boolean isResumed;
+    private long seconds;
+
+    private Session(Member member, boolean isResumed, long seconds) {
+        this.member = member;
+        this.isResumed = isResumed;
+        this.seconds = seconds;
+    }
+
+    static Session open(Register register, String id, boolean isClean, long seconds) {
+        String name = PREFIX + id;
+        register.find(name).filter(known -> isClean || hasExpired(known)).ifPresent(Member::remove);
+        boolean isResumed = register.find(name).isPresent();
+        Member member = isResumed || seconds > 0 ? register.enrol(name) : register.visitor(name);
+        member.note(SECONDS, String.valueOf(seconds));
+        member.note(UNTIL, "");
+        return new Session(member, isResumed, seconds);
+    }
+
+    /** Removes the sessions that have expired. One whose client was there when the server died counts from now. */
+    static void sweep(Register register, Predicate<String> isConnected) {
+        for (Member member : register.members()) {
+            if (member.name().startsWith(PREFIX)
+                    && !member.note(SECONDS).isEmpty()
+                    && !isConnected.test(member.name().substring(PREFIX.length()))) {
+                if (hasExpired(member)) {
+                    member.remove();
+                } else if (member.note(UNTIL).isEmpty()) {
+                    leave(member, Long.parseLong(member.note(SECONDS)));
+                }
+            }
+        }
+    }
+
+    /** A client may change its mind as it disconnects. */
+    void keepFor(MqttProperties goodbye) {
+        if (member.isDurable()) {
+            seconds = Wire.number(goodbye, MqttProperties.SESSION_EXPIRY_INTERVAL, seconds);
+            member.note(SECONDS, String.valueOf(seconds));
+        }
+    }
+
+    void leave() {
+        leave(member, seconds);
+    }
+
+    boolean hasTicket(int packet) {
+        return !member.note(TICKET + packet).isEmpty();
+    }
+
+    /** Gives a packet its ticket, if it has none. A session that dies with its connection needs no positions. */
+    @Nullable
+    UnaryOperator<Publication> ticket(int packet) {
+        if (!hasTicket(packet)) {
+            String last = member.note(LAST_TICKET);
+            String next = String.valueOf(last.isEmpty() ? 1 : Long.parseLong(last) + 1);
+            if (last.isEmpty()) {
+                member.note(PRODUCER, PREFIX + UUID.randomUUID());
+            }
+            member.note(LAST_TICKET, next);
+            member.note(TICKET + packet, next);
+        }
+        String producer = member.note(PRODUCER);
+        long position = Long.parseLong(member.note(TICKET + packet)) * POSITIONS_A_TICKET;
+        return member.isDurable() ? publication -> publication.from(producer, position) : null;
+    }
+
+    /** Completes when the packet's id may be used again. */
+    CompletableFuture<Void> release(int packet) {
+        member.note(TICKET + packet, "");
+        return member.saved();
+    }
+
+    private static void leave(Member member, long seconds) {
+        if (seconds == 0) {
+            member.remove();
+        } else if (seconds != FOR_EVER) {
+            member.note(UNTIL, Instant.now().plusSeconds(seconds).toString());
+        }
+    }
+
+    private static boolean hasExpired(Member member) {
+        String until = member.note(UNTIL);
+        return !until.isEmpty() && Instant.parse(until).isBefore(Instant.now());
+    }
+}

@@ -1,0 +1,60 @@
+package dev.weir.gateway;
+
+import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Arrays;
+import org.eclipse.californium.core.coap.CoAP;
+import org.eclipse.californium.core.coap.Request;
+import org.eclipse.californium.core.coap.Response;
+import org.eclipse.californium.core.network.serialization.UdpDataParser;
+import org.eclipse.californium.core.network.serialization.UdpDataSerializer;
+
+/** A CoAP client that sends exactly the datagrams that a test asks for. */
+final class CoapProbe implements AutoCloseable {
+    private final DatagramSocket socket = new DatagramSocket(0, InetAddress.getLoopbackAddress());
+    private int lastId;
+
+    CoapProbe() throws IOException {
+        socket.setSoTimeout(60_000);
+    }
+
+    Request request(CoAP.Code code, String path, String payload) {
+        Request request = new Request(code);
+        request.setMID(++lastId);
+        request.setToken(new byte[] {(byte) lastId});
+        String[] parts = path.split("\\?", 2);
+        request.getOptions().setUriPath(parts[0]).setUriQuery(parts.length > 1 ? parts[1] : "");
+        if (!payload.isEmpty()) {
+            request.setPayload(payload);
+        }
+        return request;
+    }
+
+    Response ask(URI server, Request request) throws IOException {
+        byte[] bytes = new UdpDataSerializer().getByteArray(request);
+        socket.send(new DatagramPacket(bytes, bytes.length, new InetSocketAddress(server.getHost(), server.getPort())));
+        return receive();
+    }
+
+    /** Acknowledges what asks for it. */
+    Response receive() throws IOException {
+        DatagramPacket packet = new DatagramPacket(new byte[2_000], 2_000);
+        socket.receive(packet);
+        Response response =
+                (Response) new UdpDataParser().parseMessage(Arrays.copyOf(packet.getData(), packet.getLength()));
+        if (response.isConfirmable()) {
+            byte[] acknowledgement = {0x60, 0, packet.getData()[2], packet.getData()[3]};
+            socket.send(new DatagramPacket(acknowledgement, acknowledgement.length, packet.getSocketAddress()));
+        }
+        return response;
+    }
+
+    @Override
+    public void close() {
+        socket.close();
+    }
+}
