@@ -1,6 +1,7 @@
 package dev.weir.benchmarks;
 
 import dev.weir.benchmarks.calls.CallsWorkload;
+import dev.weir.benchmarks.devices.DeviceWorkloads;
 import dev.weir.benchmarks.growth.GrowthWorkload;
 import dev.weir.benchmarks.harness.Entrant;
 import dev.weir.benchmarks.harness.Jvms;
@@ -36,7 +37,7 @@ public final class Benchmarks implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "leaderboard, ledger, saga, latency, growth, calls, scripts, readers, swing or queries. Without any, all of them.")
+                    "leaderboard, ledger, saga, latency, growth, calls, scripts, readers, swing, queries, parking or mqtt. Without any, all of them.")
     List<String> names = List.of();
 
     @Option(
@@ -133,7 +134,9 @@ public final class Benchmarks implements Callable<Integer> {
                 ScriptsWorkload.plan(setting),
                 CallsWorkload.plan(setting),
                 ReadersWorkload.plan(setting),
-                SwingWorkload.plan());
+                SwingWorkload.plan(),
+                DeviceWorkloads.parking(setting),
+                DeviceWorkloads.mqtt(setting));
         for (String name : names) {
             requireKnown(
                     "workload",

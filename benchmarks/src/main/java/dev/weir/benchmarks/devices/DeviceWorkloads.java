@@ -1,0 +1,60 @@
+package dev.weir.benchmarks.devices;
+
+import dev.weir.benchmarks.harness.Check;
+import dev.weir.benchmarks.harness.Entrant;
+import dev.weir.benchmarks.harness.Main;
+import dev.weir.benchmarks.harness.Panel;
+import dev.weir.benchmarks.harness.Plan;
+import dev.weir.benchmarks.harness.Setting;
+import java.util.List;
+import java.util.Locale;
+
+/** The two workloads of devices. */
+public final class DeviceWorkloads {
+    private DeviceWorkloads() {}
+
+    public static Plan parking(Setting setting) {
+        int events = setting.sized(600_000);
+        List<Entrant> entrants = List.of(Entrant.of(
+                        "weir-open",
+                        "Weir, open edges",
+                        Main.of(ParkingRun.class, events),
+                        Check.equalTo(() -> ParkingRun.reference(events)))
+                .surviving("each event, and every node's state"));
+        String method = String.format(
+                Locale.ROOT,
+                "%,d events are published in the process, and each passes all of 50 nodes in 8 core and 7 application"
+                        + " layers. A layer has one node that passes events on, and two or three that count or sum them.",
+                events);
+        return new Plan(
+                "parking",
+                method,
+                Plan.Input.NONE,
+                entrants,
+                List.of(),
+                List.of(Panel.of("Parking events through 15 layers", ParkingRun.RATE, entrants)));
+    }
+
+    public static Plan mqtt(Setting setting) {
+        int each = setting.sized(30_000);
+        Check all = Check.equalTo(() -> MqttRun.result(each * MqttRun.CLIENTS));
+        List<Entrant> entrants = List.of(
+                Entrant.of("weir-mqtt", "Weir", Main.of(MqttRun.class, "weir", each), all)
+                        .surviving("each acknowledged message"),
+                Entrant.of("mosquitto", "Mosquitto", Main.of(MqttRun.class, "mosquitto", each), all)
+                        .differing("it acknowledges from memory, and does not read the payload"));
+        String method = String.format(
+                Locale.ROOT,
+                "%d runs of `mosquitto_pub` send %,d messages each at QoS 1, at once, while a persistent subscriber is"
+                        + " away. It then comes back, and must get them all in order. The time includes warming up.",
+                MqttRun.CLIENTS,
+                each);
+        return new Plan(
+                "mqtt",
+                method,
+                Plan.Input.NONE,
+                entrants,
+                List.of(),
+                List.of(Panel.of("MQTT ingest at QoS 1", MqttRun.RATE, entrants)));
+    }
+}
