@@ -256,6 +256,7 @@
             <useModulePath>false</useModulePath>
             <!-- Tests are short, and the optimising compiler would cost them more than it gives back. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <forkCount>2</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>
