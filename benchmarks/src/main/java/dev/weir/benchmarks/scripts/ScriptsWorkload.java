@@ -15,8 +15,8 @@ public final class ScriptsWorkload {
     private ScriptsWorkload() {}
 
     public static Plan plan(Setting setting) {
-        int warmUp = setting.sized(500_000);
-        int items = setting.sized(1_000_000);
+        int warmUp = setting.sized(200_000);
+        int items = setting.sized(400_000);
         Entrant builtIn = entrant(Averager.BUILT_IN, warmUp, items);
         Entrant displ = entrant(Averager.DISPL, warmUp, items);
         List<Entrant> entrants = List.of(builtIn, displ, entrant(Averager.JAVASCRIPT, warmUp, items));
