@@ -34,15 +34,16 @@ public final class SagaWorkload {
                 "Each saga reserves, charges and ships, in no order among sagas. One shipment in ten fails, and then"
                         + " the charge is refunded and the reservation released. The calls are instant, so the engine alone is"
                         + " timed. Every order must end shipped or wholly undone, with its calls in turn.";
-        List<Target> targets = List.of(target(FEW, weirFew, dbosFew), target(MANY, weirMany, dbosMany));
+        List<Target> targets =
+                List.of(target(FEW, weirFew, FEW, dbosFew), target(MANY, weirMany, MANY_FOR_DBOS, dbosMany));
         return new Plan(
                 "saga", method, Plan.Input.NONE, entrants, targets, List.of(Panel.of("Saga", Shop.RATE, entrants)));
     }
 
-    private static Target target(int width, Entrant weir, Entrant dbos) {
+    private static Target target(int width, Entrant weir, int threads, Entrant dbos) {
         return Target.atLeast(
                 50,
-                "Sagas a second with " + width + " workers a unit, to DBOS",
+                "Sagas a second with " + width + " workers a unit, to DBOS with " + threads + " at once",
                 weir.figure(Shop.RATE),
                 dbos.figure(Shop.RATE));
     }
