@@ -9,6 +9,8 @@ module dev.weir.query {
     requires org.apache.commons.text;
 
     exports dev.weir.query;
+    exports dev.weir.query.server to
+            dev.weir.gateway;
 
     provides dev.weir.topology.OperatorType with
             dev.weir.query.QueryNode.Type;

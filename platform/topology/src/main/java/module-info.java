@@ -2,13 +2,19 @@
 module dev.weir.topology {
     requires transitive dev.weir.engine;
     requires dev.weir.csv;
-    requires transitive com.fasterxml.jackson.core;
+    requires com.fasterxml.jackson.core;
     requires java.measure;
     requires java.net.http;
 
     exports dev.weir.topology;
+    exports dev.weir.topology.json to
+            dev.weir.cli,
+            dev.weir.gateway,
+            dev.weir.query,
+            dev.weir.scripts;
     exports dev.weir.topology.server to
-            dev.weir.gateway;
+            dev.weir.gateway,
+            dev.weir.scripts;
     exports dev.weir.topology.operators to
             dev.weir.gateway;
 

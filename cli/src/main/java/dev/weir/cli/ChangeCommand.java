@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.gateway.client.GatewayClient;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.net.URI;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

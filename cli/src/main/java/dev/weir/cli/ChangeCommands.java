@@ -2,8 +2,9 @@ package dev.weir.cli;
 
 import dev.weir.gateway.client.GatewayClient;
 import dev.weir.topology.Binding;
-import dev.weir.topology.Json;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
+import dev.weir.topology.json.PlacementJson;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -72,7 +73,7 @@ final class ChangeCommands {
             Map<String, @Nullable Object> typed = new LinkedHashMap<>();
             parameters.forEach((parameter, text) -> typed.put(parameter, value(text)));
             node.put("params", typed);
-            where.placement().ifPresent(placement -> node.put("deploy", placement.toJson()));
+            where.placement().ifPresent(placement -> node.put("deploy", PlacementJson.write(placement)));
             return client.run(topology != null ? topology : name, node);
         }
 

@@ -57,9 +57,7 @@ final class Failures {
                 return "Java ran out of memory; give it more, as in WEIR_JAVA_OPTS=-Xmx4g.";
             }
         }
-        if (failure instanceof WeirException
-                || failure instanceof TableException
-                || failure instanceof TopologyException) {
+        if (failure instanceof WeirException || failure instanceof TableException) {
             return String.valueOf(failure.getMessage());
         }
         return "Weir has a fault (" + failure + "); WEIR_JAVA_OPTS=-Dweir.debug=true shows where.";

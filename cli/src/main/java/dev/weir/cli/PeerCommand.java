@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.gateway.client.Lender;
-import dev.weir.topology.Placement;
+import dev.weir.topology.json.PlacementJson;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
@@ -67,7 +67,7 @@ final class PeerCommand implements Runnable {
     private String hostName() {
         try {
             String host = InetAddress.getLocalHost().getHostName();
-            return host.substring(0, Math.min(host.length(), Placement.MAX_NAME));
+            return host.substring(0, Math.min(host.length(), PlacementJson.MAX_NAME));
         } catch (UnknownHostException unknown) {
             throw new ParameterException(spec.commandLine(), "This host's name is not known; give --name.");
         }

@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Placement;
+import dev.weir.topology.json.PlacementJson;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,7 @@ final class PlacementOptions {
         deploy.put("sensors", sensors);
         deploy.put("deadline", deadline);
         return anyPeer || deploy.values().stream().anyMatch(value -> value != null)
-                ? Optional.of(Placement.of(new Parameters("$", Map.of("deploy", deploy))))
+                ? Optional.of(PlacementJson.read(new Parameters("$", Map.of("deploy", deploy))))
                 : Optional.empty();
     }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;

@@ -108,7 +108,7 @@ public final class QueryRun {
     }
 
     private void measure(Engine engine) throws InterruptedException {
-        Queries.of(engine).listen(ROOT, "timing", output -> hear(output.value()));
+        Queries.of(engine).deliver(ROOT, "timing", output -> hear(output.value()));
         awaitFirings(fired.length / 2);
         Instant start = Instant.now();
         timetable = Timetable.fromNow(PER_SECOND);

@@ -32,6 +32,6 @@ final class Caret {
         int column = place - start + 1;
         String message = "Query, line " + line + ", column " + column + ": " + Text.printable(problem) + "\n  "
                 + shown.stripTrailing() + "\n  " + " ".repeat(lead.length() + place - from) + "^";
-        return new QueryException(QueryException.Kind.INVALID, message, line, column);
+        return new QueryException(QueryException.Reason.INVALID, message, line, column);
     }
 }

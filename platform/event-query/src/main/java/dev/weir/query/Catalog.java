@@ -116,12 +116,10 @@ public final class Catalog {
     }
 
     /** The services that have a {@linkplain Feed.Remote remote} feed. */
-    public List<Signal> remote(Caller caller) {
-        return read(
-                caller,
-                view -> view.find(Tables.SERVICES_BY_REMOTENESS, true).stream()
-                        .map(row -> new Listing(view).signal(row.value()))
-                        .toList());
+    List<Signal> remote() {
+        return engine.read(view -> view.find(Tables.SERVICES_BY_REMOTENESS, true).stream()
+                .map(row -> new Listing(view).signal(row.value()))
+                .toList());
     }
 
     /**

@@ -62,7 +62,7 @@ final class Evaluation {
                     new Irregularity(timed, Irregularity.Kind.UNKNOWN_SERVICE, Optional.empty()));
             return;
         }
-        Placement placed = Placement.of(claimed, tx.now(), level, Tables.watermark(tx));
+        Timing placed = Timing.of(claimed, tx.now(), level, Tables.watermark(tx));
         if (placed.irregularity() != null) {
             tx.emit(EventQueries.IRREGULARITIES, new Irregularity(timed, placed.irregularity(), placed.instant()));
             Tables.save(tx, placed.watermark());

@@ -8,12 +8,12 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Adds the catalog and live queries to a composition: some tables, and three programs in the unit {@value #UNIT}.
+ * Adds the catalog and live queries to a composition: some tables, and three programs in the unit "queries".
  * Queries are rows of those tables, so they come and go without any change to the composition. It is immutable: each
  * method gives a changed copy.
  */
 public final class EventQueries {
-    public static final String UNIT = "queries";
+    private static final String UNIT = "queries";
 
     /** Takes reports from outside. Whoever submits to it is trusted to speak for the service. */
     @SuppressWarnings("NullAway") // A batch whose time is null gets that of its admission.
@@ -67,13 +67,7 @@ public final class EventQueries {
         return new EventQueries(patience, more);
     }
 
-    /**
-     * Whether a query selects one of the {@linkplain #handler handlers}. Whoever may subscribe to it can start that
-     * program, so a host may ask more of them.
-     *
-     * @throws QueryException if the text is no query
-     */
-    public boolean startsProgram(String query) {
+    boolean startsProgram(String query) {
         return handlers.containsKey(Text.fold(Parsing.parse(query).handler()));
     }
 

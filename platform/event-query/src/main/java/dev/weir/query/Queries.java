@@ -92,8 +92,8 @@ public final class Queries {
         end(caller, id, Notice.Reason.UNSUBSCRIBED);
     }
 
-    /** As {@link #unsubscribe}, for a host that has a reason of its own to give the subscriber. */
-    public void end(Caller caller, long id, Notice.Reason reason) {
+    /** As {@link #unsubscribe}, with any reason. */
+    void end(Caller caller, long id, Notice.Reason reason) {
         new Request(caller, new Change.Unsubscribe(id, reason)).send(engine);
     }
 
@@ -112,7 +112,7 @@ public final class Queries {
      * Feeds the notices of all the caller's queries, or for an administrator everybody's, to a subscriber. As with
      * {@link Engine#subscribe}, it has one thread, and its name keeps its position across restarts.
      */
-    public Subscription listen(Caller caller, String name, Subscriber<Notice> subscriber) {
+    public Subscription deliver(Caller caller, String name, Subscriber<Notice> subscriber) {
         // No name holds a line break, so no two callers share a position.
         String identity = String.join("\n", caller.role().name(), caller.name(), name);
         return engine.subscribe(identity, EventQueries.NOTICES, output -> {

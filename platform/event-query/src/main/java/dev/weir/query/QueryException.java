@@ -5,7 +5,7 @@ import dev.weir.WeirException;
 /** A request that was refused, and changed nothing. A mistake in a query's text is shown under a caret. */
 public final class QueryException extends WeirException {
     /** Why a request was refused. */
-    public enum Kind {
+    public enum Reason {
         /** The text, or a value, is wrong or past a limit. */
         INVALID,
         /** The caller may not do that. */
@@ -14,31 +14,31 @@ public final class QueryException extends WeirException {
         NOT_FOUND
     }
 
-    private final Kind kind;
+    private final Reason reason;
     private final int line;
     private final int column;
 
-    QueryException(Kind kind, String message, int line, int column) {
+    QueryException(Reason reason, String message, int line, int column) {
         super(message);
-        this.kind = kind;
+        this.reason = reason;
         this.line = line;
         this.column = column;
     }
 
     static QueryException invalid(String message) {
-        return new QueryException(Kind.INVALID, message, 0, 0);
+        return new QueryException(Reason.INVALID, message, 0, 0);
     }
 
     static QueryException forbidden(String message) {
-        return new QueryException(Kind.FORBIDDEN, message, 0, 0);
+        return new QueryException(Reason.FORBIDDEN, message, 0, 0);
     }
 
     static QueryException notFound(String message) {
-        return new QueryException(Kind.NOT_FOUND, message, 0, 0);
+        return new QueryException(Reason.NOT_FOUND, message, 0, 0);
     }
 
-    public Kind kind() {
-        return kind;
+    public Reason reason() {
+        return reason;
     }
 
     /** The line of the query's text that is at fault, from 1; or 0 if none is. */

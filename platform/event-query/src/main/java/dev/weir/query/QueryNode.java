@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One query as a node of a topology. It shares {@link Progress} and {@link Placement} with the catalog's queries, but
+ * One query as a node of a topology. It shares {@link Progress} and {@link Timing} with the catalog's queries, but
  * keeps its own line of instants in the node's state, so that it commits, stops and migrates as any node does.
  */
 final class QueryNode implements Operator {
@@ -117,9 +117,9 @@ final class QueryNode implements Operator {
 
     private void take(Step step, int signal, boolean state, Instant time) {
         NodeRows rows = new NodeRows(step.state());
-        Placement placed = followsItems
-                ? Placement.at(time.toEpochMilli(), rows.level(signal), rows.watermark())
-                : Placement.of(time, step.now(), rows.level(signal), rows.watermark());
+        Timing placed = followsItems
+                ? Timing.at(time.toEpochMilli(), rows.level(signal), rows.watermark())
+                : Timing.of(time, step.now(), rows.level(signal), rows.watermark());
         if (placed.irregularity() != null) {
             rows.save(placed.watermark());
             Item irregular = Item.of(

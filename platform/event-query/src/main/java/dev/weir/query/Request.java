@@ -20,7 +20,7 @@ record Request(Caller caller, Change change) {
     static final Reply<Refused> REFUSED = Reply.of("queries.refused", Refused.class);
     static final Reply<LiveQuery> SUBSCRIBED = Reply.of("queries.subscribed", LiveQuery.class);
 
-    record Refused(QueryException.Kind kind, String message, int line, int column) {}
+    record Refused(QueryException.Reason kind, String message, int line, int column) {}
 
     /** Blocks until the change is durable. */
     Optional<LiveQuery> send(Engine engine) {
@@ -53,7 +53,7 @@ record Request(Caller caller, Change change) {
             tx.reply(
                     REFUSED,
                     new Refused(
-                            refused.kind(), String.valueOf(refused.getMessage()), refused.line(), refused.column()));
+                            refused.reason(), String.valueOf(refused.getMessage()), refused.line(), refused.column()));
         }
     }
 }

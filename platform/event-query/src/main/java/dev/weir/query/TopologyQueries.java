@@ -1,122 +1,19 @@
 package dev.weir.query;
 
-import dev.weir.Composition;
-import dev.weir.Program;
-import dev.weir.Row;
-import dev.weir.Source;
-import dev.weir.Tx;
-import dev.weir.topology.Entry;
 import dev.weir.topology.Extension;
-import dev.weir.topology.Item;
 import dev.weir.topology.Platform;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Puts the catalog and live queries on one topology platform, whose streams can then be {@linkplain Feed.Stream feeds}
  * of smart services. Give it to {@link Platform.Builder#extend}.
  */
-public final class TopologyQueries implements Extension {
-    private static final Source<Fed> FED = Source.of("queries.fed", Fed.class);
-    private static final Program<Fed> READ_ITEM = Program.of("queries.read item", Fed.class);
-
-    /** An item of a stream that feeds a service. */
-    record Fed(String stream, long millis, String json) {
-        static Fed of(Entry entry) {
-            return new Fed(entry.stream(), entry.item().millis(), entry.item().json());
-        }
-    }
-
-    private final EventQueries queries;
-    private @Nullable Platform platform;
-    private Set<String> fed = Set.of();
-
-    private TopologyQueries(EventQueries queries) {
-        this.queries = queries;
-    }
-
-    public static TopologyQueries of(EventQueries queries) {
-        return new TopologyQueries(queries);
-    }
-
-    @Override
-    public void declare(Composition.Builder composition, Outlet outlet) {
-        queries.addTo(composition).stream(FED, READ_ITEM)
-                .program(
-                        READ_ITEM,
-                        p -> p.stands()
-                                .triggers(EventQueries.REPORT)
-                                .emits(EventQueries.IRREGULARITIES)
-                                .runs(TopologyQueries::read))
-                .unit("queries.items", u -> u.programs(READ_ITEM));
-    }
-
-    @Override
-    public synchronized void opened(Platform opened) {
-        platform = opened;
-        fed = opened.engine().read(view -> view.scan(Tables.SERVICES)).stream()
-                .map(Row::value)
-                .flatMap(TopologyQueries::streamOf)
-                .collect(Collectors.toUnmodifiableSet());
-        opened.feed(FED, fed, Fed::of);
+public sealed interface TopologyQueries extends Extension permits FedQueries {
+    static TopologyQueries of(EventQueries queries) {
+        return new FedQueries(queries);
     }
 
     /** Change the platform's catalog through this one: it follows a service's stream before {@code put} returns. */
-    public Catalog catalog() {
-        return new Catalog(platform().engine(), this::follow);
-    }
+    Catalog catalog();
 
-    public Queries queries() {
-        return Queries.of(platform().engine());
-    }
-
-    private synchronized Platform platform() {
-        if (platform == null) {
-            throw new IllegalStateException("No platform has been opened with this extension.");
-        }
-        return platform;
-    }
-
-    /** A stream is followed even while no query reads it, so that one which starts knows its state. */
-    private synchronized void follow(Change change) {
-        Stream<String> offered = change instanceof Change.PutService put ? streamOf(put.service()) : Stream.empty();
-        List<String> candidates = Stream.concat(fed.stream(), offered).toList();
-        Set<String> streams = platform()
-                .engine()
-                .read(view -> candidates.stream()
-                        .filter(stream -> view.count(Tables.SERVICES_BY_STREAM, stream) > 0)
-                        .collect(Collectors.toUnmodifiableSet()));
-        if (!streams.equals(fed)) {
-            platform().feed(FED, streams, Fed::of);
-            fed = streams;
-        }
-    }
-
-    private static Stream<String> streamOf(SmartService service) {
-        return service.feed() instanceof Feed.Stream feed ? Stream.of(feed.name()) : Stream.empty();
-    }
-
-    private static void read(Tx tx, Fed fed) {
-        Item item = Item.stored(fed.millis(), fed.json());
-        for (Row<ServiceName, SmartService> row : tx.find(Tables.SERVICES_BY_STREAM, fed.stream())) {
-            SmartService service = row.value();
-            Object value = item.get(((Feed.Stream) service.feed()).field());
-            if (value == null) {
-                continue;
-            }
-            Optional<Boolean> state = Text.state(value);
-            Report report = new Report(service.thing(), service.name(), state.orElse(false), item.time());
-            if (state.isPresent()) {
-                tx.trigger(EventQueries.REPORT, report);
-            } else {
-                tx.emit(
-                        EventQueries.IRREGULARITIES,
-                        new Irregularity(report, Irregularity.Kind.NOT_A_STATE, Optional.empty()));
-            }
-        }
-    }
+    Queries queries();
 }

@@ -45,7 +45,7 @@ class CatalogTest {
             List<Catalog.Entry> before = catalog.search(DEV, "");
             List<Provider> providers = catalog.providers(DEV);
             for (Caller stranger : List.of(DEV, RIVAL, Caller.developer("acme"), Caller.provider("ACME"))) {
-                assertThat(refusal(() -> change.accept(stranger)).kind()).isEqualTo(QueryException.Kind.FORBIDDEN);
+                assertThat(refusal(() -> change.accept(stranger)).reason()).isEqualTo(QueryException.Reason.FORBIDDEN);
             }
             assertThat(List.of(catalog.search(DEV, ""), catalog.providers(DEV))).isEqualTo(List.of(before, providers));
             change.accept(ROOT);
@@ -60,9 +60,10 @@ class CatalogTest {
         catalog.put(ACME, new SmartService("kitchen", "Smoke", "", new Feed.Direct()));
         assertThat(refusal(() -> catalog.thing(DEV, "kichen")))
                 .hasMessage("There is no thing \"kichen\". Did you mean \"Kitchen\"?");
-        assertThat(refusal(() -> catalog.put(ROOT, thing("x", "acne"))).kind())
-                .isEqualTo(QueryException.Kind.NOT_FOUND);
-        assertThat(refusal(() -> catalog.removeService(ACME, "t", "")).kind()).isEqualTo(QueryException.Kind.NOT_FOUND);
+        assertThat(refusal(() -> catalog.put(ROOT, thing("x", "acne"))).reason())
+                .isEqualTo(QueryException.Reason.NOT_FOUND);
+        assertThat(refusal(() -> catalog.removeService(ACME, "t", "")).reason())
+                .isEqualTo(QueryException.Reason.NOT_FOUND);
         QueryException typo =
                 refusal(() -> bench.queries().subscribe(DEV, "q", "SELECT h FROM kitchen WHEN kitchen.smoek", ""));
         assertThat(typo).hasMessageContaining("Did you mean \"Smoke\"?");
@@ -140,10 +141,10 @@ class CatalogTest {
         LiveQuery second = bench.when("Not a");
         catalog.put(ACME, remote);
         bench.queries().unsubscribe(DEV, first.id());
-        assertThat(catalog.remote(ROOT)).containsExactly(new Catalog.Signal(remote, false, Optional.empty(), 1));
+        assertThat(catalog.remote()).containsExactly(new Catalog.Signal(remote, false, Optional.empty(), 1));
         assertThat(bench.queries().reads(DEV, second.text())).containsExactly(remote);
         bench.queries().unsubscribe(DEV, second.id());
 
-        assertThat(catalog.remote(ROOT)).extracting(Catalog.Signal::queries).containsExactly(0L);
+        assertThat(catalog.remote()).extracting(Catalog.Signal::queries).containsExactly(0L);
     }
 }

@@ -111,9 +111,9 @@ class LiveQueriesTest {
 
     @Test
     void aFloodOfLateReportsIsNeverMovedMoreThanAMinuteAhead() {
-        Placement last = new Placement(Optional.empty(), null, Level.UNHEARD, Watermark.START.past(0));
+        Timing last = new Timing(Optional.empty(), null, Level.UNHEARD, Watermark.START.past(0));
         for (long claimed = -100_000; claimed < 0; claimed++) {
-            last = Placement.of(Instant.ofEpochMilli(claimed), Instant.EPOCH, last.level(), last.watermark());
+            last = Timing.of(Instant.ofEpochMilli(claimed), Instant.EPOCH, last.level(), last.watermark());
         }
         assertThat(last.instant()).contains(Instant.ofEpochSecond(60));
     }
@@ -224,11 +224,11 @@ class LiveQueriesTest {
         LiveQuery mine = bench.queries().subscribe(DEV, "q", "SELECT h FROM t WHEN a", "mine");
         LiveQuery theirs = bench.queries().subscribe(other, "q", "SELECT h FROM t WHEN a", "theirs");
         List<String> heard = new ArrayList<>();
-        bench.queries().listen(DEV, "app", output -> heard.add(output.value().context()));
+        bench.queries().deliver(DEV, "app", output -> heard.add(output.value().context()));
         bench.at(100).report("a", true).at(200).report("a", false).at(300).report("a", true);
         bench.test.crash();
         bench.test.reopen();
-        bench.queries().listen(DEV, "app", output -> heard.add(output.value().context()));
+        bench.queries().deliver(DEV, "app", output -> heard.add(output.value().context()));
         bench.at(400);
 
         assertThat(heard).containsExactly("mine", "mine");
@@ -303,7 +303,7 @@ class LiveQueriesTest {
             engine.advanceTo(start.plusSeconds(200));
             List<Instant> fired = new CopyOnWriteArrayList<>();
             Queries.of(engine)
-                    .listen(DEV, "app", output -> fired.add(output.value().time()));
+                    .deliver(DEV, "app", output -> fired.add(output.value().time()));
             await().untilAsserted(() -> assertThat(fired).containsExactly(start.plusSeconds(160)));
         }
     }

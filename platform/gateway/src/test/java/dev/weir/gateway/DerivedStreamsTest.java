@@ -7,7 +7,7 @@ import dev.weir.engine.StoreLocation;
 import dev.weir.gateway.client.Login;
 import dev.weir.gateway.client.Protection;
 import dev.weir.gateway.policy.Policies;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import dev.weir.topology.server.ServedPlatform;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

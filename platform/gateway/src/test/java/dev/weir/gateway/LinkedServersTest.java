@@ -10,7 +10,7 @@ import dev.weir.checker.Verdict;
 import dev.weir.engine.Options;
 import dev.weir.engine.StoreLocation;
 import dev.weir.gateway.Receiver.Response;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

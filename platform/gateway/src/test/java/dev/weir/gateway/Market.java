@@ -2,7 +2,7 @@ package dev.weir.gateway;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

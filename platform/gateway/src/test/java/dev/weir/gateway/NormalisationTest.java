@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.engine.StoreLocation;
 import dev.weir.topology.Entry;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

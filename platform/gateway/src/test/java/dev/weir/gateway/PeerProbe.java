@@ -3,7 +3,7 @@ package dev.weir.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.net.URI;
 import java.net.http.WebSocket;
 import java.nio.ByteBuffer;

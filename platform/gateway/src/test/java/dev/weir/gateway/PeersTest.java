@@ -13,6 +13,7 @@ import dev.weir.topology.OperatorType;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Platform;
 import dev.weir.topology.Step;
+import dev.weir.topology.json.SchemaJson;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -212,7 +213,7 @@ class PeersTest {
             try (Lender roof = machine(server, "roof").sensor("simulated-light").open()) {
                 until(() -> platform.read("far", 0, 3).size() == 3);
                 assertThat(platform.read("far", 0, 1).get(0).item().fields().keySet())
-                        .containsAll(node.info().schema().toJson().keySet())
+                        .containsAll(SchemaJson.write(node.info().schema()).keySet())
                         .isNotEmpty();
             }
         }

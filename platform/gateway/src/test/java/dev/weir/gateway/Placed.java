@@ -2,9 +2,9 @@ package dev.weir.gateway;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.weir.topology.Json;
 import dev.weir.topology.NodeInfo;
 import dev.weir.topology.Platform;
+import dev.weir.topology.json.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

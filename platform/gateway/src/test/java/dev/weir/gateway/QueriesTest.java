@@ -11,7 +11,7 @@ import dev.weir.query.EventQueries;
 import dev.weir.query.Notice;
 import dev.weir.topology.Extension;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;

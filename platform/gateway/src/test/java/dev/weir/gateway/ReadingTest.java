@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.weir.topology.Json;
 import dev.weir.topology.StreamInfo;
+import dev.weir.topology.json.Json;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;

@@ -11,7 +11,7 @@ import dev.weir.gateway.client.Protection;
 import dev.weir.gateway.client.Unsealer;
 import dev.weir.gateway.policy.KeyFollower;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.StoreLocation;
-import dev.weir.topology.Json;
 import dev.weir.topology.Platform;
+import dev.weir.topology.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

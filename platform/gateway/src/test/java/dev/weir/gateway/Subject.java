@@ -5,7 +5,7 @@ import dev.weir.gateway.client.Login;
 import dev.weir.gateway.client.StreamPolicies;
 import dev.weir.gateway.client.Trust;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

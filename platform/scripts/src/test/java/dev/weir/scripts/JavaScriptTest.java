@@ -3,7 +3,7 @@ package dev.weir.scripts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;

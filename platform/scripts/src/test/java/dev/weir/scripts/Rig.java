@@ -1,12 +1,12 @@
 package dev.weir.scripts;
 
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.Operator;
 import dev.weir.topology.OperatorType;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.State;
 import dev.weir.topology.Step;
+import dev.weir.topology.json.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -14,7 +14,7 @@ public interface ActuatorType extends NodeType {
          * exception fails the item.
          *
          * @param key the same each time that this command is tried, also after a crash
-         * @return a JSON value for whoever called {@link Platform#actuate}, or null
+         * @return a JSON value for whoever calls the actuator directly through a server, or null
          */
         @Nullable
         Object act(String key, Item command) throws Exception;

@@ -1,5 +1,6 @@
 package dev.weir.topology;
 
+import dev.weir.topology.json.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;

@@ -1,5 +1,6 @@
 package dev.weir.topology;
 
+import dev.weir.topology.json.Json;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

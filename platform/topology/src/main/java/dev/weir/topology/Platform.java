@@ -5,6 +5,7 @@ import dev.weir.engine.Engine;
 import dev.weir.engine.Options;
 import dev.weir.engine.StoreLocation;
 import dev.weir.topology.runtime.PlatformBuilder;
+import dev.weir.topology.server.ServedPlatform;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -13,7 +14,6 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,20 +22,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Node ids and stream names are one namespace for the whole platform. A node's output is the stream of its id.
  */
-public interface Platform extends AutoCloseable {
-    /** The most characters in a topology. */
-    int MAX_TOPOLOGY_CHARS = 2_000_000;
-
-    int MAX_TOPOLOGIES = 1_000;
-    int MAX_NODES = 2_000;
-    int MAX_STREAMS = 100_000;
-
+public sealed interface Platform extends AutoCloseable permits ServedPlatform {
     static Builder builder() {
         return new PlatformBuilder();
     }
 
     /** How a platform runs. */
-    interface Builder {
+    sealed interface Builder permits PlatformBuilder {
         Builder options(Options options);
 
         /** The directory inside which topologies may read and write files. Unless set, they may not. */
@@ -118,16 +111,6 @@ public interface Platform extends AutoCloseable {
 
     List<StreamInfo> streams();
 
-    List<OperatorType> operators();
-
-    List<SensorType> sensors();
-
-    List<ActuatorType> actuators();
-
-    /** Calls an actuator once, on this thread and outside every topology, and returns its answer. */
-    @Nullable
-    Object actuate(String actuator, Map<String, ? extends @Nullable Object> command);
-
     /**
      * Adds items to a stream, which is made if there is none. It does not wait for room, and the future completes once
      * they are durable. Every refusal comes through the future: {@link TopologyException.Reason#FULL} at the cap.
@@ -167,12 +150,6 @@ public interface Platform extends AutoCloseable {
     void retry(String node, long id);
 
     void discard(String node, long id);
-
-    /**
-     * Tells of each stream that has durably grown, and to which position, before a publisher is answered. A position may
-     * be told twice, or after a later one. The watcher runs on the platform's threads, and must not block or throw.
-     */
-    void onGrowth(ObjLongConsumer<String> watcher);
 
     /**
      * For an {@link Extension}: feeds these streams to a stream that it declared, in order and exactly once, in place of

@@ -1,19 +1,17 @@
 package dev.weir.topology;
 
+import dev.weir.topology.server.Limits;
 import java.time.Instant;
 
 /**
  * Picks from a storage or a history: the last {@code count} entries whose times are from {@code from} through {@code
- * to}, in the order that they were stored.
+ * to}, in the order that they were stored. The count is at most 1,000,000.
  */
 public record Query(Instant from, Instant to, int count) {
-    /** The most entries that a query gives. */
-    public static final int MAX_COUNT = 1_000_000;
-
-    public static final Query ALL = new Query(Instant.MIN, Instant.MAX, MAX_COUNT);
+    public static final Query ALL = new Query(Instant.MIN, Instant.MAX, Limits.MAX_QUERY_COUNT);
 
     public Query {
-        if (count < 0 || count > MAX_COUNT) {
+        if (count < 0 || count > Limits.MAX_QUERY_COUNT) {
             throw new TopologyException("A query's count is from 0 to 1,000,000, not " + count + ".");
         }
     }

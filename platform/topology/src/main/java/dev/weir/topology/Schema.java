@@ -3,7 +3,6 @@ package dev.weir.topology;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,11 +35,6 @@ public record Schema(Map<String, Field> fields) {
     public record Field(Kind type, String concept, String unit) {
         public static Field of(Kind type) {
             return new Field(type, "", "");
-        }
-
-        /** Whether it comes in several units, as {@link #common} says. */
-        public boolean hasMixedUnits() {
-            return unit.contains(OR);
         }
 
         private Field or(Field other) {
@@ -88,19 +82,5 @@ public record Schema(Map<String, Field> fields) {
         Map<String, Field> changed = new LinkedHashMap<>(fields);
         changed.put(name, field);
         return new Schema(changed);
-    }
-
-    /** As a topology spells it: {@code {"t": {"type": "number", "concept": "temperature", "unit": "°C"}}}. */
-    public Map<String, Object> toJson() {
-        Map<String, Object> json = new LinkedHashMap<>();
-        fields.forEach((name, field) -> {
-            Map<String, String> described = new LinkedHashMap<>();
-            described.put("type", field.type().name().toLowerCase(Locale.ROOT));
-            described.put("concept", field.concept());
-            described.put("unit", field.unit());
-            described.values().removeIf(String::isEmpty);
-            json.put(name, described);
-        });
-        return json;
     }
 }

@@ -4,7 +4,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node's durable rows: {@link Json} values under text keys. A write costs as much as its one value, so spread what is
+ * A node's durable rows: JSON values, as an {@link Item} has them, under text keys. A write costs as much as its one value, so spread what is
  * large over many keys. A key has at most 4,096 characters, and a value 4 MiB.
  */
 public interface State {

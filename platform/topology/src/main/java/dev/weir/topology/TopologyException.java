@@ -1,7 +1,9 @@
 package dev.weir.topology;
 
+import dev.weir.WeirException;
+
 /** A request that was refused, and changed nothing. Its message names the cause and the place, for the user. */
-public final class TopologyException extends RuntimeException {
+public final class TopologyException extends WeirException {
     /** Why it was refused. */
     public enum Reason {
         /** It is malformed, or past a limit of size. */
@@ -25,7 +27,7 @@ public final class TopologyException extends RuntimeException {
     }
 
     public TopologyException(Reason reason, String message) {
-        super(message, null, false, false);
+        super(message);
         this.reason = reason;
     }
 

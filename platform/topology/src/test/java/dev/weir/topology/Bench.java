@@ -3,6 +3,7 @@ package dev.weir.topology;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.StoreLocation;
+import dev.weir.topology.json.Json;
 import dev.weir.topology.server.ServedPlatform;
 import java.time.Duration;
 import java.time.Instant;

@@ -6,6 +6,7 @@ import static dev.weir.topology.Bench.range;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.topology.json.Json;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;

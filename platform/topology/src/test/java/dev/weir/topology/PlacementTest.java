@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.topology.json.PlacementJson;
 import dev.weir.topology.server.Peers;
 import dev.weir.topology.server.ServedPlatform;
 import java.nio.file.Path;
@@ -169,7 +170,7 @@ class PlacementTest {
             bench.publish("in", numbers(3, 4));
             bench.settle();
             assertThat(bench.platform.node("far").problem()).contains("a browser with the sensor camera");
-            assertThat(Placement.of(
+            assertThat(PlacementJson.read(
                             new Parameters("$", bench.platform.node("far").definition())))
                     .isEqualTo(strict);
 

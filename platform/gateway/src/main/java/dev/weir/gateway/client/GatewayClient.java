@@ -9,10 +9,11 @@ import dev.weir.gateway.files.TopologyFile;
 import dev.weir.gateway.streams.Entries;
 import dev.weir.topology.Binding;
 import dev.weir.topology.Entry;
-import dev.weir.topology.Json;
 import dev.weir.topology.Placement;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.TopologyException.Reason;
+import dev.weir.topology.json.Json;
+import dev.weir.topology.json.PlacementJson;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -109,7 +110,7 @@ public final class GatewayClient {
     /** With null, it runs on the server again. */
     public Map<String, @Nullable Object> place(String node, @Nullable Placement placement) {
         Map<String, Object> parameters =
-                new LinkedHashMap<>(placement == null ? Map.of("here", true) : placement.toJson());
+                new LinkedHashMap<>(placement == null ? Map.of("here", true) : PlacementJson.write(placement));
         parameters.put("id", node);
         return post("/components/place", parameters);
     }

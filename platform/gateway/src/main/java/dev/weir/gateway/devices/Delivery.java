@@ -4,7 +4,7 @@ import dev.weir.gateway.auth.Caller;
 import dev.weir.gateway.auth.Right;
 import dev.weir.gateway.streams.Entries;
 import dev.weir.topology.Entry;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -4,6 +4,7 @@ import dev.weir.Composition;
 import dev.weir.gateway.http.Route;
 import dev.weir.topology.Platform;
 import dev.weir.topology.server.Layers;
+import dev.weir.topology.server.ServedPlatform;
 import dev.weir.topology.server.ServerExtension;
 import java.util.List;
 import java.util.Objects;
@@ -40,7 +41,7 @@ public final class Devices implements ServerExtension {
         Records records = new Records(platform.engine());
         Tables tables = new Tables(records);
         Normaliser normaliser = new Normaliser(records, tables);
-        Register register = new Register(platform, records, access);
+        Register register = new Register((ServedPlatform) platform, records, access);
         register.start();
         started =
                 new Started(new Parts(new Intake(platform, normaliser, access), register, records), normaliser, tables);

@@ -12,6 +12,7 @@ import dev.weir.topology.Platform;
 import dev.weir.topology.Publication;
 import dev.weir.topology.Receipt;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.server.Limits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -52,7 +53,7 @@ public final class Intake {
     }
 
     /** A character takes at most three bytes. */
-    private static final int CHARS_TOGETHER = Publication.MAX_BYTES / 4;
+    private static final int CHARS_TOGETHER = Limits.MAX_PUBLICATION_BYTES / 4;
 
     private static final int SNIFFED_BYTES = 256;
 

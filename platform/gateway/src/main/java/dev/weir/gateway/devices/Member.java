@@ -2,8 +2,8 @@ package dev.weir.gateway.devices;
 
 import dev.weir.gateway.auth.Caller;
 import dev.weir.gateway.auth.Right;
-import dev.weir.topology.Json;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import dev.weir.topology.server.Layer;
 import java.util.ArrayList;
 import java.util.Collections;

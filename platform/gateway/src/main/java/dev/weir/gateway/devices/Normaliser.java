@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.gateway.streams.Payloads;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Publication;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import java.net.URLDecoder;
 import java.time.Instant;
 import java.util.LinkedHashMap;

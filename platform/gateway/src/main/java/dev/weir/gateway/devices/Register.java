@@ -5,7 +5,6 @@ import dev.weir.gateway.auth.Right;
 import dev.weir.gateway.policy.Policies;
 import dev.weir.gateway.streams.Daemons;
 import dev.weir.topology.NodeInfo;
-import dev.weir.topology.Platform;
 import dev.weir.topology.StreamReader;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.server.Layer;
@@ -34,7 +33,7 @@ public final class Register {
     private static final int MAX_NAME_CHARS = 1_100;
     private static final int FETCHERS = 4;
 
-    final Platform platform;
+    final ServedPlatform platform;
     final Records records;
     final Access access;
     final Heads heads = new Heads();
@@ -45,7 +44,7 @@ public final class Register {
     private volatile Set<String> makers = Set.of();
     private volatile Function<String, Optional<Layer>> layers = stream -> Optional.empty();
 
-    Register(Platform platform, Records records, Access access) {
+    Register(ServedPlatform platform, Records records, Access access) {
         this.platform = platform;
         this.records = records;
         this.access = access;
@@ -64,7 +63,7 @@ public final class Register {
         });
         members().stream().filter(member -> !whole.contains(member)).forEach(Member::remove);
         everybody.addAll(whole);
-        ((ServedPlatform) platform).onChange(this::rewire);
+        platform.onChange(this::rewire);
         policies().afterEachChange(() -> everybody.forEach(Member::reconsider));
         rewire();
     }

@@ -15,7 +15,7 @@ import dev.weir.gateway.http.Request;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.Scope;
 import dev.weir.topology.Entry;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import dev.weir.topology.server.Layer;
 import io.vertx.core.buffer.Buffer;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.weir.gateway.devices;
 
-import dev.weir.topology.Json;
 import dev.weir.topology.Parameters;
+import dev.weir.topology.json.Json;
 import dev.weir.topology.server.Layer;
 import java.util.List;
 import java.util.Map;

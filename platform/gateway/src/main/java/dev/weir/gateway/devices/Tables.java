@@ -1,7 +1,7 @@
 package dev.weir.gateway.devices;
 
-import dev.weir.topology.Json;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import java.math.BigDecimal;
 import java.util.Map;
 import java.util.Optional;

@@ -2,9 +2,9 @@ package dev.weir.gateway.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.topology.Json;
-import dev.weir.topology.Platform;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
+import dev.weir.topology.server.Limits;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -124,7 +124,7 @@ public final class TopologyFile {
 
     private static String readText(Path file) {
         try {
-            if (Files.size(file) > Platform.MAX_TOPOLOGY_CHARS) {
+            if (Files.size(file) > Limits.MAX_TOPOLOGY_CHARS) {
                 throw new TopologyException(file + ": the file is larger than 2 MB.");
             }
             return Files.readString(file).replaceFirst("^\ufeff", "");

@@ -2,8 +2,8 @@ package dev.weir.gateway.http;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.topology.Json;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

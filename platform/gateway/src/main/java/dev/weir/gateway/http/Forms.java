@@ -2,8 +2,8 @@ package dev.weir.gateway.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.topology.Json;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;

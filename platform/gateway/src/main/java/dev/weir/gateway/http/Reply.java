@@ -1,6 +1,6 @@
 package dev.weir.gateway.http;
 
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;

@@ -1,9 +1,9 @@
 package dev.weir.gateway.peers;
 
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import dev.weir.topology.server.Peers;
 import java.time.Instant;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.weir.gateway.peers;
 
 import dev.weir.gateway.auth.Caller;
-import dev.weir.topology.Json;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.ServerWebSocket;
 import io.vertx.core.parsetools.RecordParser;

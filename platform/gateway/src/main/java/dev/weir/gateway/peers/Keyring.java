@@ -3,7 +3,7 @@ package dev.weir.gateway.peers;
 import dev.weir.WeirException;
 import dev.weir.gateway.policy.Keyset;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -6,6 +6,7 @@ import dev.weir.topology.OperatorType;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Platform;
 import dev.weir.topology.SensorType;
+import dev.weir.topology.server.ServedPlatform;
 import java.util.List;
 
 /** What a machine lends. */
@@ -26,7 +27,7 @@ public final class Loan {
     public static Loan of(String name, int workers, List<String> sensors, List<NodeType> provided) {
         Platform.Builder builder = Platform.builder();
         provided.forEach(builder::provide);
-        try (Platform platform = builder.open(StoreLocation.memory())) {
+        try (ServedPlatform platform = (ServedPlatform) builder.open(StoreLocation.memory())) {
             List<SensorType> readable = platform.sensors().stream()
                     .filter(type -> sensors.contains(type.name()))
                     .toList();

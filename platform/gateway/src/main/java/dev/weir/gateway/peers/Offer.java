@@ -2,6 +2,7 @@ package dev.weir.gateway.peers;
 
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Placement;
+import dev.weir.topology.json.PlacementJson;
 import dev.weir.topology.server.Peers;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +26,10 @@ record Offer(
     static Offer read(Parameters hello) {
         hello.choice("type", "hello");
         return new Offer(
-                Placement.name(hello, "name"),
+                PlacementJson.name(hello, "name"),
                 hello.flag("browser"),
                 hello.integer("workers", 1, Wire.MAX_WORKERS),
-                Placement.names(hello, "sensors"),
+                PlacementJson.names(hello, "sensors"),
                 hello.texts("operators"),
                 hello.texts("readable"));
     }

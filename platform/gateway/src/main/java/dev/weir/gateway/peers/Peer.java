@@ -2,8 +2,8 @@ package dev.weir.gateway.peers;
 
 import dev.weir.gateway.auth.Caller;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.Parameters;
+import dev.weir.topology.json.Json;
 import dev.weir.topology.server.Peers.Task;
 import io.vertx.core.http.ServerWebSocket;
 import java.time.Instant;

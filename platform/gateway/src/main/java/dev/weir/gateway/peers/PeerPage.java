@@ -8,12 +8,13 @@ import dev.weir.gateway.http.Reply;
 import dev.weir.gateway.http.Request;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.Scope;
-import dev.weir.topology.Platform;
+import dev.weir.topology.server.ScriptLanguage;
+import dev.weir.topology.server.ServedPlatform;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
 
 /** Serves the page that lends a browser, and the worker in which it runs scripts. Neither holds data. */
-record PeerPage(Platform platform) {
+record PeerPage(ServedPlatform platform) {
     private static final String PAGE_POLICY =
             WebFiles.POLICY.replace("trusted-types 'none'", "trusted-types peer-worker") + "; worker-src 'self'";
 
@@ -38,7 +39,8 @@ record PeerPage(Platform platform) {
 
     private Reply worker() {
         String shim = platform.operators().stream()
-                .flatMap(type -> type.browserShim().stream())
+                .filter(ScriptLanguage.class::isInstance)
+                .flatMap(type -> ((ScriptLanguage) type).browserShim().stream())
                 .findFirst()
                 .orElseThrow(() -> new Rejection(404, "This server runs no JavaScript."));
         Reply worker = WebFiles.read("peer/worker.js");

@@ -13,8 +13,8 @@ import dev.weir.gateway.http.Scope;
 import dev.weir.gateway.policy.Policies;
 import dev.weir.topology.NodeInfo;
 import dev.weir.topology.Parameters;
-import dev.weir.topology.Placement;
-import dev.weir.topology.Platform;
+import dev.weir.topology.json.PlacementJson;
+import dev.weir.topology.server.ServedPlatform;
 import io.vertx.core.Context;
 import java.time.Duration;
 import java.util.HashSet;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class PeerRoutes {
     private static final long CHECK_MILLIS = 250;
 
-    private final Platform platform;
+    private final ServedPlatform platform;
     private final Pool pool;
     private final Rights rights;
     private final Duration silence;
@@ -46,7 +46,12 @@ public final class PeerRoutes {
      * @param silence how long a peer may say nothing, and by how much it may miss a deadline
      */
     public PeerRoutes(
-            Platform platform, Pool pool, Policies policies, Context loop, Duration silence, Consumer<String> log) {
+            ServedPlatform platform,
+            Pool pool,
+            Policies policies,
+            Context loop,
+            Duration silence,
+            Consumer<String> log) {
         this.platform = platform;
         this.pool = pool;
         rights = new Rights(policies);
@@ -131,7 +136,7 @@ public final class PeerRoutes {
             throw Arguments.mistake("here", "goes with no constraint.");
         }
         String id = arguments.text("id");
-        platform.place(id, isHere ? null : Placement.of(new Parameters("$", Map.of("deploy", deploy))));
+        platform.place(id, isHere ? null : PlacementJson.read(new Parameters("$", Map.of("deploy", deploy))));
         return describe(platform.node(id));
     }
 
@@ -147,7 +152,7 @@ public final class PeerRoutes {
         return Wire.object(
                 "id", node.id(),
                 "type", node.type(),
-                "runsOn", json.has("deploy") ? Placement.of(json).toString() : "the server",
+                "runsOn", json.has("deploy") ? PlacementJson.read(json).toString() : "the server",
                 "activity", node.activity().name().toLowerCase(Locale.ROOT),
                 "problem", node.problem(),
                 "waiting", node.waiting(),

@@ -5,10 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.WeirException;
 import dev.weir.gateway.streams.Daemons;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.Operator;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
+import dev.weir.topology.json.JsonItem;
 import java.net.http.WebSocket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -164,7 +165,7 @@ public final class Shift implements WebSocket.Listener, AutoCloseable {
         }
         long id = Wire.whole(message, "id");
         String input = message.text("input");
-        Item item = Item.stored(Wire.whole(message, "time"), message.text("json"));
+        Item item = JsonItem.stored(Wire.whole(message, "time"), message.text("json"));
         String sealer = message.text("sealedBy", "");
         workers.execute(() -> {
             try {

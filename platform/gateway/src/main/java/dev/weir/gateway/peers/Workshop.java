@@ -1,12 +1,12 @@
 package dev.weir.gateway.peers;
 
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.NodeType;
 import dev.weir.topology.Operator;
 import dev.weir.topology.OperatorType;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.SensorType;
+import dev.weir.topology.json.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.NoSuchElementException;

@@ -3,7 +3,7 @@ package dev.weir.gateway.policy;
 import dev.weir.WeirException;
 import dev.weir.gateway.auth.Caller;
 import dev.weir.gateway.streams.Daemons;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -11,7 +11,7 @@ import dev.weir.engine.Engine;
 import dev.weir.engine.Outcome;
 import dev.weir.topology.Extension;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

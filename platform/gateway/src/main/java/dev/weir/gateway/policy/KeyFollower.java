@@ -3,7 +3,7 @@ package dev.weir.gateway.policy;
 import dev.weir.WeirException;
 import dev.weir.gateway.client.Unsealer;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;

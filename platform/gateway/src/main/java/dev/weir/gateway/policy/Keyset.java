@@ -11,8 +11,9 @@ import com.google.crypto.tink.aead.AeadConfig2026;
 import com.google.crypto.tink.aead.PredefinedAeadParameters;
 import dev.weir.topology.Entry;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
+import dev.weir.topology.json.JsonItem;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
 import java.util.Optional;
@@ -73,7 +74,7 @@ public final class Keyset {
         }
         try {
             byte[] sealed = aead().encrypt(item.json().getBytes(UTF_8), NO_CONTEXT);
-            return Item.stored(
+            return JsonItem.stored(
                     item.millis(), "{\"" + FIELD + "\":\"" + Base64.getEncoder().encodeToString(sealed) + "\"}");
         } catch (GeneralSecurityException impossible) {
             throw new IllegalStateException(impossible);

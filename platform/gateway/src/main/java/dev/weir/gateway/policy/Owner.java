@@ -6,9 +6,9 @@ import dev.weir.gateway.client.Protection;
 import dev.weir.gateway.client.StreamPolicies;
 import dev.weir.gateway.client.StreamPolicy;
 import dev.weir.gateway.client.Unsealer;
-import dev.weir.topology.Extension;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.TopologyException.Reason;
+import dev.weir.topology.server.PrivateStreams;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -99,7 +99,7 @@ record Owner(Policies policies, Book book, Caller caller) implements StreamPolic
         synchronized (book) {
             String name = book.nameOf(stream);
             Standing old = book.get(name);
-            if (name.startsWith(Extension.PRIVATE)
+            if (name.startsWith(PrivateStreams.PREFIX)
                     || !caller.may(Right.PUBLISH, name)
                     || (old != null && !owns(old.policy()))) {
                 throw policies.deny(

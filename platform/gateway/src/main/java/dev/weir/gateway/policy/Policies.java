@@ -8,9 +8,10 @@ import dev.weir.gateway.client.Protection;
 import dev.weir.gateway.client.StreamPolicies;
 import dev.weir.topology.Entry;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.Platform;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
+import dev.weir.topology.server.PrivateStreams;
 import dev.weir.topology.server.ServerExtension;
 import dev.weir.topology.server.Wiring;
 import java.util.Collection;
@@ -300,7 +301,7 @@ public final class Policies implements ServerExtension {
         if (stream.equals(Audit.STREAM)) {
             return caller.isAdmin();
         }
-        return stream.startsWith(PRIVATE) ? !caller.isExpired() : caller.may(Right.SUBSCRIBE, stream);
+        return stream.startsWith(PrivateStreams.PREFIX) ? !caller.isExpired() : caller.may(Right.SUBSCRIBE, stream);
     }
 
     private void requireUnbarred(Caller caller, String stream, Optional<String> barring) {

@@ -1,7 +1,7 @@
 package dev.weir.gateway.policy;
 
 import dev.weir.gateway.auth.Caller;
-import dev.weir.topology.Extension;
+import dev.weir.topology.server.PrivateStreams;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +62,7 @@ interface Standings {
         // A private stream is one subject's view of its sources, and no stream in its own right.
         return firstBar(
                 subject,
-                stream.startsWith(Extension.PRIVATE)
+                stream.startsWith(PrivateStreams.PREFIX)
                         ? Lineage.union(
                                 standing.forcers(), standing.policy().lineage().sources())
                         : standing.forcers());

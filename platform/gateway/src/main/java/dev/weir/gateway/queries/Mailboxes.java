@@ -9,8 +9,8 @@ import dev.weir.engine.Engine;
 import dev.weir.gateway.streams.Frame;
 import dev.weir.query.EventQueries;
 import dev.weir.query.Notice;
-import dev.weir.topology.Extension;
 import dev.weir.topology.Item;
+import dev.weir.topology.server.PrivateStreams;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +37,7 @@ record Mailboxes(Engine engine) {
     /** No context can hold this, since its quotes would be escaped. */
     private static final String LAST = "{\"kind\":\"end\"";
 
-    static void declare(Composition.Builder composition, Extension.Outlet outlet) {
+    static void declare(Composition.Builder composition, PrivateStreams outlet) {
         composition.tables(SUBSCRIPTIONS, ENDINGS).stream(EventQueries.NOTICES, POST)
                 .program(POST, p -> outlet.allow(p.stands().runs((tx, notice) -> post(tx, notice, outlet))))
                 .program(KEEP, p -> p.stands().runs((tx, kept) -> tx.put(SUBSCRIPTIONS, kept.id(), kept)))
@@ -46,7 +46,7 @@ record Mailboxes(Engine engine) {
     }
 
     static String stream(long id) {
-        return Extension.PRIVATE + "subscriptions/" + id;
+        return PrivateStreams.PREFIX + "subscriptions/" + id;
     }
 
     /** Where a revocation is told again, for a webhook that may no longer have anything from the first stream. */
@@ -84,7 +84,7 @@ record Mailboxes(Engine engine) {
         engine.invoke(FORGET, new Ids(ids)).outcome().join();
     }
 
-    private static void post(Tx tx, Notice notice, Extension.Outlet outlet) {
+    private static void post(Tx tx, Notice notice, PrivateStreams outlet) {
         if (!Subscription.isServed(notice.name())) {
             return;
         }
@@ -107,7 +107,7 @@ record Mailboxes(Engine engine) {
         }
     }
 
-    private static void forget(Tx tx, Ids gone, Extension.Outlet outlet) {
+    private static void forget(Tx tx, Ids gone, PrivateStreams outlet) {
         for (long id : gone.ids()) {
             tx.delete(SUBSCRIPTIONS, id);
             tx.delete(ENDINGS, id);

@@ -13,8 +13,10 @@ import dev.weir.query.Catalog;
 import dev.weir.query.EventQueries;
 import dev.weir.query.Queries;
 import dev.weir.query.TopologyQueries;
+import dev.weir.query.server.ServedQueries;
 import dev.weir.topology.Extension;
 import dev.weir.topology.Platform;
+import dev.weir.topology.server.PrivateStreams;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +31,6 @@ public final class QueryService implements Extension {
     private static final int TICKS_IN_A_GRACE = 4;
     private static final int STOP_SECONDS = 10;
 
-    private final EventQueries settings;
     private final TopologyQueries events;
     private final Duration grace;
     private final Consumer<String> log;
@@ -39,7 +40,6 @@ public final class QueryService implements Extension {
 
     /** The grace is how long whatever has lost its connection, or its last query, is waited for. */
     public QueryService(EventQueries settings, Duration grace, Consumer<String> log) {
-        this.settings = settings;
         this.grace = grace;
         this.log = log;
         events = TopologyQueries.of(settings);
@@ -48,7 +48,7 @@ public final class QueryService implements Extension {
     @Override
     public void declare(Composition.Builder composition, Outlet outlet) {
         events.declare(composition, outlet);
-        Mailboxes.declare(composition, outlet);
+        Mailboxes.declare(composition, (PrivateStreams) outlet);
     }
 
     @Override
@@ -66,11 +66,12 @@ public final class QueryService implements Extension {
 
     /** Takes up what the store holds, and gives its rows of the route table. */
     public List<Route> start(Engine engine, Policies policies, Readers readers, Hooks hooks, Outbound outbound) {
-        Rights rights = new Rights(settings, policies);
+        ServedQueries served = (ServedQueries) events;
+        Rights rights = new Rights(served, policies);
         Subscriptions subscriptions =
-                new Subscriptions(queries(), new Mailboxes(engine), rights, hooks, outbound, wakes::release);
+                new Subscriptions(queries(), served, new Mailboxes(engine), rights, hooks, outbound, wakes::release);
         policies.afterEachChange(subscriptions::endRevoked);
-        RemoteServices remotes = new RemoteServices(engine, catalog(), outbound, grace, log);
+        RemoteServices remotes = new RemoteServices(engine, served, outbound, grace, log);
 
         stopped = CompletableFuture.runAsync(
                 () -> tend(subscriptions, remotes),

@@ -10,6 +10,7 @@ import dev.weir.query.EventQueries;
 import dev.weir.query.Feed;
 import dev.weir.query.Report;
 import dev.weir.query.SmartService;
+import dev.weir.query.server.ServedQueries;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
@@ -36,7 +37,7 @@ final class RemoteServices {
     private static final int STOP_SECONDS = 5;
 
     private final Engine engine;
-    private final Catalog catalog;
+    private final ServedQueries served;
     private final Outbound outbound;
     private final Duration grace;
     private final Consumer<String> log;
@@ -44,9 +45,9 @@ final class RemoteServices {
     private final Map<Key, Long> lastWanted = new HashMap<>();
     private boolean isClosed;
 
-    RemoteServices(Engine engine, Catalog catalog, Outbound outbound, Duration grace, Consumer<String> log) {
+    RemoteServices(Engine engine, ServedQueries served, Outbound outbound, Duration grace, Consumer<String> log) {
         this.engine = engine;
-        this.catalog = catalog;
+        this.served = served;
         this.outbound = outbound;
         this.grace = grace;
         this.log = log;
@@ -63,7 +64,7 @@ final class RemoteServices {
             throw Arguments.mistake("url", "must be a URL such as http://localhost:9000, with no user.");
         }
         outbound.requireAllowed(url);
-        long others = catalog.remote(Rights.SERVER).stream()
+        long others = served.remote().stream()
                 .filter(other -> !key(other.service()).equals(key(service)))
                 .count();
         if (others >= MAX_REMOTE) {
@@ -76,7 +77,7 @@ final class RemoteServices {
             return;
         }
         Set<Key> gone = new HashSet<>(links.keySet());
-        for (Catalog.Signal signal : catalog.remote(Rights.SERVER)) {
+        for (Catalog.Signal signal : served.remote()) {
             gone.remove(key(signal.service()));
             tend(signal);
         }

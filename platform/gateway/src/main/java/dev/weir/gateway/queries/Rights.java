@@ -6,17 +6,17 @@ import dev.weir.gateway.http.Rejection;
 import dev.weir.gateway.http.Request;
 import dev.weir.gateway.policy.Policies;
 import dev.weir.query.Caller.Role;
-import dev.weir.query.EventQueries;
 import dev.weir.query.Feed;
 import dev.weir.query.QueryException;
 import dev.weir.query.SmartService;
-import dev.weir.topology.Extension;
+import dev.weir.query.server.ServedQueries;
+import dev.weir.topology.server.PrivateStreams;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a token's subject and scopes into a role in the catalog, and holds queries to the rules of their streams. */
-record Rights(EventQueries settings, Policies policies) {
+record Rights(ServedQueries served, Policies policies) {
     static final dev.weir.query.Caller SERVER = dev.weir.query.Caller.administrator(Caller.LOCAL);
 
     /** Scopes name the catalog as they would a stream. No wildcard at the start takes it. */
@@ -55,7 +55,7 @@ record Rights(EventQueries settings, Policies policies) {
             try {
                 return work.apply(request);
             } catch (QueryException refused) {
-                if (refused.kind() == QueryException.Kind.FORBIDDEN) {
+                if (refused.reason() == QueryException.Reason.FORBIDDEN) {
                     throw policies.deny(request.caller(), "change", CATALOG, String.valueOf(refused.getMessage()));
                 }
                 return Shapes.refusal(refused);
@@ -69,7 +69,7 @@ record Rights(EventQueries settings, Policies policies) {
 
     /** Gives the streams that a query reads through these services. */
     List<String> requireMayRun(Caller caller, String query, List<SmartService> services) {
-        if (settings.startsProgram(query) && !caller.may(Right.DEPLOY)) {
+        if (served.startsProgram(query) && !caller.may(Right.DEPLOY)) {
             throw policies.deny(
                     caller,
                     "subscribe",
@@ -88,7 +88,7 @@ record Rights(EventQueries settings, Policies policies) {
 
     /** Whether it may make a stream a service's feed. That gives nobody a right to the stream, itself included. */
     void requireMayOffer(Caller caller, String stream) {
-        if (stream.startsWith(Extension.PRIVATE)) {
+        if (stream.startsWith(PrivateStreams.PREFIX)) {
             throw new Rejection(400, "A private stream cannot feed a service.");
         }
         requireMayRead(caller, List.of(stream));

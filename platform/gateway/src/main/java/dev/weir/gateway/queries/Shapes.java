@@ -21,7 +21,7 @@ final class Shapes {
 
     /** With the place, if the mistake is in a query's text. */
     static Reply refusal(QueryException refused) {
-        int status = switch (refused.kind()) {
+        int status = switch (refused.reason()) {
             case INVALID -> 400;
             case FORBIDDEN -> 403;
             case NOT_FOUND -> 404;

@@ -13,6 +13,7 @@ import dev.weir.query.LiveQuery;
 import dev.weir.query.Notice.Reason;
 import dev.weir.query.Queries;
 import dev.weir.query.SmartService;
+import dev.weir.query.server.ServedQueries;
 import dev.weir.topology.TopologyException;
 import java.net.URI;
 import java.time.Duration;
@@ -48,6 +49,7 @@ final class Subscriptions {
     private static final int GRACES_KEPT = 20;
 
     private final Queries queries;
+    private final ServedQueries served;
     private final Mailboxes mailboxes;
     private final Rights rights;
     private final Hooks hooks;
@@ -62,12 +64,14 @@ final class Subscriptions {
 
     Subscriptions(
             Queries queries,
+            ServedQueries served,
             Mailboxes mailboxes,
             Rights rights,
             Hooks hooks,
             Outbound outbound,
             Runnable connectRemotes) {
         this.queries = queries;
+        this.served = served;
         this.mailboxes = mailboxes;
         this.rights = rights;
         this.hooks = hooks;
@@ -77,7 +81,7 @@ final class Subscriptions {
         // A crash came between these queries and their records, so nobody was told of them.
         queries.live(Rights.SERVER).stream()
                 .filter(live -> Subscription.isServed(live.name()) && !all.containsKey(live.id()))
-                .forEach(live -> queries.end(Rights.SERVER, live.id(), Reason.ABANDONED));
+                .forEach(live -> served.end(live.id(), Reason.ABANDONED));
     }
 
     Audience audience() {
@@ -105,7 +109,7 @@ final class Subscriptions {
                 rehook(made);
             } catch (RuntimeException refused) {
                 if (!all.containsKey(live.id())) {
-                    queries.end(Rights.SERVER, live.id(), Reason.ABANDONED);
+                    served.end(live.id(), Reason.ABANDONED);
                 }
                 throw refused;
             }
@@ -167,7 +171,7 @@ final class Subscriptions {
         all.values().stream()
                 .filter(each -> each.isAdHoc() && !endings.containsKey(each.id()))
                 .filter(each -> audience.hasBeenGone(each.id(), grace))
-                .forEach(each -> queries.end(Rights.SERVER, each.id(), Reason.ABANDONED));
+                .forEach(each -> served.end(each.id(), Reason.ABANDONED));
         forgetOld(posting, grace);
     }
 
@@ -184,7 +188,7 @@ final class Subscriptions {
                 Ending ending = endings.get(each.id());
                 if (ending == null) {
                     if (hook == null && each.hook().isPresent() && !isRevoked(each)) {
-                        queries.end(Rights.SERVER, each.id(), Reason.ABANDONED);
+                        served.end(each.id(), Reason.ABANDONED);
                     }
                 } else if (hook != null && hook.position() >= ending.position()) {
                     hooks.remove(hook.id());
@@ -206,7 +210,7 @@ final class Subscriptions {
         } catch (TopologyException refused) {
             // Its host is no longer allowed, or there is no room. The query must end all the same.
         }
-        queries.end(Rights.SERVER, revoked.id(), Reason.REVOKED);
+        served.end(revoked.id(), Reason.REVOKED);
     }
 
     private boolean isRevoked(Subscription subscription) {

@@ -3,9 +3,9 @@ package dev.weir.gateway.remote;
 import dev.weir.gateway.policy.Policies;
 import dev.weir.gateway.streams.Entries;
 import dev.weir.topology.Entry;
-import dev.weir.topology.Json;
 import dev.weir.topology.Platform;
 import dev.weir.topology.StreamReader;
+import dev.weir.topology.json.Json;
 import java.util.List;
 import java.util.Map;
 

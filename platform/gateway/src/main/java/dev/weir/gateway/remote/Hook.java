@@ -1,7 +1,7 @@
 package dev.weir.gateway.remote;
 
-import dev.weir.topology.Json;
 import dev.weir.topology.Parameters;
+import dev.weir.topology.json.Json;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.Map;

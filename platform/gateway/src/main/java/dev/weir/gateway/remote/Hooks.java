@@ -1,10 +1,10 @@
 package dev.weir.gateway.remote;
 
 import dev.weir.gateway.policy.Policies;
-import dev.weir.topology.Json;
 import dev.weir.topology.StreamReader;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.TopologyException.Reason;
+import dev.weir.topology.json.Json;
 import dev.weir.topology.server.ServedPlatform;
 import java.net.URI;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.weir.gateway.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.gateway.http.WebServer;
-import dev.weir.topology.Json;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;

@@ -4,7 +4,7 @@ import dev.weir.gateway.http.Rejection;
 import dev.weir.gateway.http.Request;
 import dev.weir.gateway.streams.Frame;
 import dev.weir.gateway.streams.Sink;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;

@@ -13,10 +13,10 @@ import dev.weir.gateway.http.Request;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.Scope;
 import dev.weir.gateway.remote.Links;
-import dev.weir.topology.Json;
 import dev.weir.topology.NodeType;
-import dev.weir.topology.Platform;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
+import dev.weir.topology.server.ServedPlatform;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Deploying one node. Each service spells it as a topology would, and leaves the checks to the platform. */
-record NewNodeRoutes(Platform platform, Links links) {
+record NewNodeRoutes(ServedPlatform platform, Links links) {
     static final List<String> STORAGES = List.of("ring", "store", "file");
 
     private static final Map<String, String> DIOPTASE_STORAGES = Map.of("memory", "ring", "database", "store");

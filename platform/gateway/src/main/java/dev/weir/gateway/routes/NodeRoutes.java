@@ -18,8 +18,6 @@ import dev.weir.gateway.streams.Entries;
 import dev.weir.gateway.streams.Moments;
 import dev.weir.topology.Entry;
 import dev.weir.topology.FailedItem;
-import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.NodeInfo;
 import dev.weir.topology.NodeInfo.Activity;
 import dev.weir.topology.NodeInfo.Kind;
@@ -27,6 +25,10 @@ import dev.weir.topology.Platform;
 import dev.weir.topology.Query;
 import dev.weir.topology.Schema;
 import dev.weir.topology.StreamInfo;
+import dev.weir.topology.json.Json;
+import dev.weir.topology.json.JsonItem;
+import dev.weir.topology.json.SchemaJson;
+import dev.weir.topology.server.Limits;
 import io.vertx.core.buffer.Buffer;
 import java.time.Instant;
 import java.util.List;
@@ -114,9 +116,8 @@ record NodeRoutes(Platform platform, Policies policies) {
         Map<String, Schema> known = platform.streams().stream().collect(toMap(StreamInfo::name, StreamInfo::schema));
         Map<String, @Nullable Object> schemas = Views.object();
         node.inputs()
-                .forEach(input -> schemas.put(
-                        input.from(),
-                        known.getOrDefault(input.from(), Schema.ANY).toJson()));
+                .forEach(input ->
+                        schemas.put(input.from(), SchemaJson.write(known.getOrDefault(input.from(), Schema.ANY))));
         return schemas;
     }
 
@@ -127,7 +128,7 @@ record NodeRoutes(Platform platform, Policies policies) {
     }
 
     private Map<String, @Nullable Object> sealed(String stream, Map<String, @Nullable Object> json) {
-        return policies.seal(stream, Item.stored(0, Json.write(json))).fields();
+        return policies.seal(stream, JsonItem.stored(0, Json.write(json))).fields();
     }
 
     private Object failed(Caller caller, Arguments arguments) {
@@ -153,7 +154,7 @@ record NodeRoutes(Platform platform, Policies policies) {
         Arguments arguments = request.arguments();
         Query query =
                 new Query(time(arguments, "t-start", Query.ALL.from()), time(arguments, "t-end", Query.ALL.to()), (int)
-                        arguments.integer("nb", 0, Query.MAX_COUNT, Query.MAX_COUNT));
+                        arguments.integer("nb", 0, Limits.MAX_QUERY_COUNT, Limits.MAX_QUERY_COUNT));
         String node = arguments.text("id");
         policies.requireRead(request.caller(), node);
         List<Entry> entries =

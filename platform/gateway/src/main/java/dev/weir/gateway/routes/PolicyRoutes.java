@@ -12,7 +12,7 @@ import dev.weir.gateway.http.Request;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.Scope;
 import dev.weir.gateway.policy.Policies;
-import dev.weir.topology.Extension;
+import dev.weir.topology.server.PrivateStreams;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -53,7 +53,7 @@ record PolicyRoutes(Policies policies) {
 
     private void keys(Request request) {
         String stream = request.arguments().text("stream");
-        if (!stream.startsWith(Extension.PRIVATE)) {
+        if (!stream.startsWith(PrivateStreams.PREFIX)) {
             request.require(Right.SUBSCRIBE, stream);
         }
         request.http().response().putHeader("Cache-Control", "no-store");

@@ -1,8 +1,8 @@
 package dev.weir.gateway.routes;
 
 import dev.weir.gateway.http.Request;
-import dev.weir.topology.Json;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.LinkedHashMap;

@@ -14,9 +14,11 @@ import dev.weir.gateway.http.Scope;
 import dev.weir.topology.ActuatorType;
 import dev.weir.topology.NodeType;
 import dev.weir.topology.OperatorType;
-import dev.weir.topology.Platform;
 import dev.weir.topology.SensorType;
 import dev.weir.topology.StreamInfo;
+import dev.weir.topology.json.SchemaJson;
+import dev.weir.topology.server.ScriptLanguage;
+import dev.weir.topology.server.ServedPlatform;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +27,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What this server has to offer. */
-record ThingRoutes(Platform platform, String identity) {
+record ThingRoutes(ServedPlatform platform, String identity) {
     List<Route> routes() {
         return List.of(
                 Route.service("/thing/properties", Scope.DEPLOY, "Tells what this server has.")
@@ -100,19 +102,21 @@ record ThingRoutes(Platform platform, String identity) {
 
     private static Object sensor(SensorType sensor) {
         Map<String, @Nullable Object> json = Views.type(sensor);
-        json.put("schema", sensor.schema().toJson());
+        json.put("schema", SchemaJson.write(sensor.schema()));
         return json;
     }
 
     private static Object actuator(ActuatorType actuator) {
         Map<String, @Nullable Object> json = Views.type(actuator);
-        json.put("expects", actuator.expects().toJson());
+        json.put("expects", SchemaJson.write(actuator.expects()));
         return json;
     }
 
     private static Object operator(OperatorType operator) {
         Map<String, @Nullable Object> json = Views.type(operator);
-        operator.scriptSuffix().ifPresent(suffix -> json.put("suffix", suffix));
+        if (operator instanceof ScriptLanguage language) {
+            json.put("suffix", language.suffix());
+        }
         return json;
     }
 
@@ -120,7 +124,7 @@ record ThingRoutes(Platform platform, String identity) {
         Map<String, @Nullable Object> json = Views.object("id", stream.name());
         json.put("uri", Views.uri(stream.name(), request.header("Host")));
         json.put("position", stream.position());
-        json.put("schema", stream.schema().toJson());
+        json.put("schema", SchemaJson.write(stream.schema()));
         json.put("readers", stream.readers());
         return json;
     }

@@ -3,6 +3,7 @@ package dev.weir.gateway.routes;
 import dev.weir.topology.Binding;
 import dev.weir.topology.NodeInfo;
 import dev.weir.topology.NodeType;
+import dev.weir.topology.json.SchemaJson;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -33,7 +34,7 @@ public final class Views {
         if (node.kind() == NodeInfo.Kind.PRODUCER || node.kind() == NodeInfo.Kind.PROCESSOR) {
             json.put("output", uri(node.id(), host));
         }
-        json.put("schema", node.schema().toJson());
+        json.put("schema", SchemaJson.write(node.schema()));
         json.putAll(object("received", node.received(), "sent", node.sent()));
         json.putAll(object("waiting", node.waiting(), "failed", node.failed()));
         if (!node.problem().isEmpty()) {

@@ -3,8 +3,8 @@ package dev.weir.gateway.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.topology.Item;
-import dev.weir.topology.Publication;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.server.Limits;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ final class Items {
         if (length > MAX_ITEM_BYTES) {
             throw new TooLargeException("The body, line " + line + ": the item is larger than 1 MB.");
         }
-        if (bytes > Publication.MAX_BYTES) {
+        if (bytes > Limits.MAX_PUBLICATION_BYTES) {
             throw new TooLargeException(
                     "The body, line " + line + ": the items so far are larger than 4 MB as JSON; send them in parts.");
         }

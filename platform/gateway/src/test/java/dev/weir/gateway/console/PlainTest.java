@@ -2,7 +2,7 @@ package dev.weir.gateway.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collections;

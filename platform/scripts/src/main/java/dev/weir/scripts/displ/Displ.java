@@ -2,13 +2,12 @@ package dev.weir.scripts.displ;
 
 import dev.weir.scripts.Scripts;
 import dev.weir.topology.Operator;
-import dev.weir.topology.OperatorType;
 import dev.weir.topology.Parameters;
+import dev.weir.topology.server.ScriptLanguage;
 import java.util.Map;
-import java.util.Optional;
 
 /** The operator {@code displ}. */
-public final class Displ implements OperatorType {
+public final class Displ implements ScriptLanguage {
     private static final String STEPS = "steps";
     private static final int DEFAULT_STEPS = 10_000_000;
     private static final int MAX_STEPS = 100_000_000;
@@ -29,8 +28,8 @@ public final class Displ implements OperatorType {
     }
 
     @Override
-    public Optional<String> scriptSuffix() {
-        return Optional.of(".displ");
+    public String suffix() {
+        return ".displ";
     }
 
     @Override

@@ -4,7 +4,7 @@ import static dev.weir.scripts.displ.Builtin.binary;
 import static dev.weir.scripts.displ.Builtin.unary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,7 +3,7 @@ package dev.weir.scripts.displ;
 import static dev.weir.scripts.Names.quoted;
 
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

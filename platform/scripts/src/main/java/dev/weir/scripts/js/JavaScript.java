@@ -2,15 +2,15 @@ package dev.weir.scripts.js;
 
 import dev.weir.scripts.Scripts;
 import dev.weir.topology.Operator;
-import dev.weir.topology.OperatorType;
 import dev.weir.topology.Parameters;
+import dev.weir.topology.server.ScriptLanguage;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The operator {@code javascript}. Nothing of GraalJS is loaded until one is made. */
-public final class JavaScript implements OperatorType {
+public final class JavaScript implements ScriptLanguage {
     private static final String TIME_LIMIT = "timeLimit";
     private static final String STATELESS = "stateless";
     private static final String KEEP = "keep";
@@ -47,8 +47,8 @@ public final class JavaScript implements OperatorType {
     }
 
     @Override
-    public Optional<String> scriptSuffix() {
-        return Optional.of(".js");
+    public String suffix() {
+        return ".js";
     }
 
     @Override

@@ -2,10 +2,10 @@ package dev.weir.scripts.js;
 
 import dev.weir.scripts.ScriptFault;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.Operator;
 import dev.weir.topology.State;
 import dev.weir.topology.Step;
+import dev.weir.topology.json.Json;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.weir.scripts.js;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.scripts.ScriptFault;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

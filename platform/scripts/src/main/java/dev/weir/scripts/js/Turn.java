@@ -2,10 +2,10 @@ package dev.weir.scripts.js;
 
 import dev.weir.scripts.Scripts;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.State;
 import dev.weir.topology.Step;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,12 +1,13 @@
 package dev.weir.topology.operators;
 
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.Operator;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Schema;
 import dev.weir.topology.State;
 import dev.weir.topology.Step;
+import dev.weir.topology.json.Json;
+import dev.weir.topology.json.JsonItem;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -57,7 +58,7 @@ final class Collect implements Windows.Fold {
     static Item item(@Nullable Object row) {
         String text = String.valueOf(row);
         int object = text.indexOf('{');
-        return Item.stored(Long.parseLong(text, 0, object, 10), text.substring(object));
+        return JsonItem.stored(Long.parseLong(text, 0, object, 10), text.substring(object));
     }
 
     @Override

@@ -3,8 +3,8 @@ package dev.weir.topology.operators;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
 import dev.weir.topology.Schema;
+import dev.weir.topology.json.Json;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;

@@ -3,6 +3,7 @@ package dev.weir.topology.runtime;
 import dev.weir.Type;
 import dev.weir.topology.Entry;
 import dev.weir.topology.Item;
+import dev.weir.topology.json.JsonItem;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -66,7 +67,7 @@ record Chunk(String stream, long first, List<Item> items) {
             String line = lines.next();
             int object = line.indexOf('{');
             time = object == 0 ? time : Long.parseLong(line, 0, object, 10);
-            items.add(Item.stored(time, line.substring(object)));
+            items.add(JsonItem.stored(time, line.substring(object)));
         }
         return new Chunk(stream, first, items);
     }

@@ -1,21 +1,20 @@
 package dev.weir.topology.runtime;
 
+import static dev.weir.topology.json.SchemaJson.word;
+
 import dev.weir.topology.Item;
-import dev.weir.topology.Parameters;
 import dev.weir.topology.Schema;
 import dev.weir.topology.TopologyException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
-import java.util.stream.Stream;
 
-/** Reads schemas, and holds what a stream has against what a node expects. */
+/** Holds what a stream has against what a node expects. */
 final class Contracts {
-    static final Set<String> FIELD_SETTINGS = Set.of("type", "concept", "unit");
+    /** What {@link Schema#common} puts between a field's several units. */
+    private static final String MIXED = " or ";
 
     /** A field whose unit changes on an edge. */
     record Conversion(String field, DoubleUnaryOperator convert) {
@@ -28,17 +27,6 @@ final class Contracts {
     record Fit(Schema schema, List<Conversion> conversions) {}
 
     private Contracts() {}
-
-    static Schema read(Parameters json) {
-        String[] kinds = Stream.of(Schema.Kind.values()).map(Contracts::word).toArray(String[]::new);
-        Map<String, Schema.Field> fields = new LinkedHashMap<>();
-        for (String name : json.values().keySet()) {
-            Parameters field = json.object(name).only(FIELD_SETTINGS);
-            Schema.Kind type = Schema.Kind.valueOf(field.choice("type", kinds).toUpperCase(Locale.ROOT));
-            fields.put(name, new Schema.Field(type, field.text("concept", ""), field.text("unit", "")));
-        }
-        return new Schema(fields);
-    }
 
     /** The first schema, with the fields of the second in place of its own. */
     static Schema overlay(Schema under, Schema over) {
@@ -87,7 +75,9 @@ final class Contracts {
     static void requireOneUnit(NodeSpec node, Schema arriving, Schema computedWith) {
         computedWith.fields().forEach((name, wanted) -> {
             Schema.Field given = arriving.fields().get(name);
-            if (wanted.type() == Schema.Kind.NUMBER && given != null && given.hasMixedUnits()) {
+            if (wanted.type() == Schema.Kind.NUMBER
+                    && given != null
+                    && given.unit().contains(MIXED)) {
                 throw new TopologyException(node.json().path() + ": \"" + node.id() + "\" would get the field \"" + name
                         + "\" in " + given.unit() + ". Name one unit in the \"expects\" of the node where they meet.");
             }
@@ -127,9 +117,5 @@ final class Contracts {
 
     private static boolean differ(String wanted, String given) {
         return !wanted.isEmpty() && !given.isEmpty() && !wanted.equals(given);
-    }
-
-    private static String word(Schema.Kind kind) {
-        return kind.name().toLowerCase(Locale.ROOT);
     }
 }

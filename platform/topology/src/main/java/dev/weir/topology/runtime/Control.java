@@ -4,7 +4,7 @@ import dev.weir.Program;
 import dev.weir.ProgramBuilder;
 import dev.weir.Refusal;
 import dev.weir.Tx;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
 import java.util.List;
 import java.util.Objects;
 

@@ -1,11 +1,11 @@
 package dev.weir.topology.runtime;
 
 import dev.weir.topology.Binding;
-import dev.weir.topology.Json;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Placement;
-import dev.weir.topology.Platform;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
+import dev.weir.topology.server.Limits;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads what a user asks to be changed, and has it deployed. */
 record Edits(Site site, Rewiring rewiring) {
     String deploy(String json) {
-        if (json.length() > Platform.MAX_TOPOLOGY_CHARS) {
+        if (json.length() > Limits.MAX_TOPOLOGY_CHARS) {
             throw new TopologyException("A topology has at most 2,000,000 characters.");
         }
         String text = json.startsWith("\uFEFF") ? json.substring(1) : json;
-        TopologySpec spec = TopologySpec.read(new Parameters("$", Json.parseObject(text)), site.catalog::inlineScript);
+        TopologySpec spec = TopologySpec.read(new Parameters("$", Json.parseObject(text)), site.types::inlineScript);
         rewiring.redeclare(spec.id(), old -> spec);
         return spec.id();
     }
@@ -32,10 +32,10 @@ record Edits(Site site, Rewiring rewiring) {
 
     void add(String topology, Map<String, ? extends @Nullable Object> node) {
         Parameters json = new Parameters("$", node);
-        if (Json.write(json.values()).length() > Platform.MAX_TOPOLOGY_CHARS) {
+        if (Json.write(json.values()).length() > Limits.MAX_TOPOLOGY_CHARS) {
             throw new TopologyException("A node has at most 2,000,000 characters.");
         }
-        NodeSpec spec = NodeSpec.read(site.catalog.inlineScript(json));
+        NodeSpec spec = NodeSpec.read(site.types.inlineScript(json));
         rewiring.redeclare(topology, old -> old.with(spec));
     }
 

@@ -3,10 +3,10 @@ package dev.weir.topology.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.topology.Entry;
-import dev.weir.topology.Item;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Query;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.JsonItem;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -154,7 +154,7 @@ final class FileStorage extends Pump {
                 long time = Instant.parse(parts.group(2)).toEpochMilli();
                 if (Ledger.overlaps(query, time, time)) {
                     String json = line.substring(parts.end(), line.length() - 1);
-                    last.add(new Entry(node.id, position, Item.stored(time, json)));
+                    last.add(new Entry(node.id, position, JsonItem.stored(time, json)));
                     if (last.size() > query.count()) {
                         last.remove();
                     }

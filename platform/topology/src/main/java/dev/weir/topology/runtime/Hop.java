@@ -2,7 +2,8 @@ package dev.weir.topology.runtime;
 
 import dev.weir.Type;
 import dev.weir.topology.Item;
-import dev.weir.topology.Json;
+import dev.weir.topology.json.Json;
+import dev.weir.topology.json.JsonItem;
 import java.util.Map;
 
 /**
@@ -14,7 +15,7 @@ import java.util.Map;
  */
 record Hop(Kind kind, String port, Item item, long slot, String key) {
     static final Type<Hop> TYPE = Type.asText(Hop.class, Hop::text, Hop::read);
-    static final Item NOTHING = Item.stored(0, "{}");
+    static final Item NOTHING = JsonItem.stored(0, "{}");
 
     enum Kind {
         ITEM,
@@ -64,7 +65,7 @@ record Hop(Kind kind, String port, Item item, long slot, String key) {
 
     /** As an item, to cross between servers. */
     Item wrapped() {
-        return Item.stored(
+        return JsonItem.stored(
                 item.millis(),
                 "{\"end\":" + (kind != Kind.ITEM) + ",\"port\":" + Json.write(port) + ",\"item\":" + item.json() + "}");
     }
@@ -74,7 +75,7 @@ record Hop(Kind kind, String port, Item item, long slot, String key) {
             return of(Kind.END, "");
         }
         if (envelope.get("port") instanceof String port && envelope.get("item") instanceof Map<?, ?> fields) {
-            return item(port, Item.stored(envelope.millis(), Json.write(fields)));
+            return item(port, JsonItem.stored(envelope.millis(), Json.write(fields)));
         }
         throw new IllegalArgumentException("The item is not one that a migrated node was sent.");
     }
@@ -86,7 +87,7 @@ record Hop(Kind kind, String port, Item item, long slot, String key) {
 
     static Hop read(String text) {
         String[] parts = text.split("\n", 6);
-        Item item = Item.stored(Long.parseLong(parts[3]), parts[4]);
+        Item item = JsonItem.stored(Long.parseLong(parts[3]), parts[4]);
         return new Hop(Kind.valueOf(parts[0]), parts[5], item, Long.parseLong(parts[1]), parts[2]);
     }
 }

@@ -2,8 +2,8 @@ package dev.weir.topology.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.topology.Json;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;

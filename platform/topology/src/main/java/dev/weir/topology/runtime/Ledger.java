@@ -5,6 +5,7 @@ import dev.weir.topology.Entry;
 import dev.weir.topology.Item;
 import dev.weir.topology.Query;
 import dev.weir.topology.State;
+import dev.weir.topology.json.JsonItem;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -74,7 +75,7 @@ record Ledger(State rows) {
                 String row = String.valueOf(rows.get(itemKey(position)));
                 long time = Long.parseLong(row, 0, row.indexOf('{'), 10);
                 if (overlaps(query, time, time)) {
-                    found.add(new Entry(name, position, Item.stored(time, row.substring(row.indexOf('{')))));
+                    found.add(new Entry(name, position, JsonItem.stored(time, row.substring(row.indexOf('{')))));
                 }
             }
         }

@@ -2,9 +2,9 @@ package dev.weir.topology.runtime;
 
 import dev.weir.Status;
 import dev.weir.engine.Outcome;
-import dev.weir.topology.Json;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import dev.weir.topology.server.Migration;
 import java.util.HashMap;
 import java.util.Iterator;

@@ -1,8 +1,8 @@
 package dev.weir.topology.runtime;
 
-import dev.weir.topology.Extension;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.server.PrivateStreams;
 import java.util.regex.Pattern;
 
 /** What may name a node, a stream and the like. */
@@ -24,7 +24,7 @@ final class Names {
 
     static String stream(String name) {
         if (isPrivate(name)) {
-            throw new TopologyException("Streams whose names begin with " + Extension.PRIVATE + " are Weir's own.");
+            throw new TopologyException("Streams whose names begin with " + PrivateStreams.PREFIX + " are Weir's own.");
         }
         return followed(name);
     }
@@ -35,7 +35,7 @@ final class Names {
     }
 
     static boolean isPrivate(String stream) {
-        return stream.startsWith(Extension.PRIVATE);
+        return stream.startsWith(PrivateStreams.PREFIX);
     }
 
     static String stream(Parameters object, String place, String name) {

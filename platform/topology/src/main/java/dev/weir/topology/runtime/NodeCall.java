@@ -74,7 +74,7 @@ final class NodeCall {
 
     /** A sensor that is slower than its beats misses some, and builds no backlog. */
     private boolean skipsBeat(Call call) {
-        Instant stale = call.eventTime().plus(Catalog.period(station.spec)).plus(STALE_BEAT);
+        Instant stale = call.eventTime().plus(NodeTypes.period(station.spec)).plus(STALE_BEAT);
         return station.off || station.isHalted() || Instant.now().isAfter(stale);
     }
 

@@ -1,8 +1,8 @@
 package dev.weir.topology.runtime;
 
 import dev.weir.topology.NodeInfo;
-import dev.weir.topology.Platform;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.server.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,11 +23,11 @@ final class NodeOrder {
 
     /** Mistakes are told of the later of two topologies, so the one that changes should be last. */
     static List<Placed> of(List<Deployed> topologies) {
-        if (topologies.size() > Platform.MAX_TOPOLOGIES
+        if (topologies.size() > Limits.MAX_TOPOLOGIES
                 || topologies.stream()
                                 .mapToInt(each -> each.spec().nodes().size())
                                 .sum()
-                        > Platform.MAX_NODES) {
+                        > Limits.MAX_NODES) {
             throw new TopologyException("A platform runs at most 1,000 topologies, with 2,000 nodes in all.");
         }
         NodeOrder order = new NodeOrder();

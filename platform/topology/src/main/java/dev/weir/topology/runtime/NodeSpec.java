@@ -6,6 +6,8 @@ import dev.weir.topology.Parameters;
 import dev.weir.topology.Placement;
 import dev.weir.topology.Schema;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.PlacementJson;
+import dev.weir.topology.json.SchemaJson;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -87,7 +89,7 @@ record NodeSpec(
         refuseUnless(form != Form.SENSOR, json, "a node that is no sensor", "unit", "optional");
         refuseUnless(form == Form.OPERATOR || form == Form.SENSOR, json, "an operator or a sensor", "deploy");
         json.object("state");
-        Placement placement = json.has("deploy") ? Placement.of(json) : null;
+        Placement placement = json.has("deploy") ? PlacementJson.read(json) : null;
         return new NodeSpec(
                 id,
                 form,
@@ -107,8 +109,8 @@ record NodeSpec(
                 json.values().get("history") instanceof Boolean kept
                         ? (kept ? DEFAULT_HISTORY : 0)
                         : json.integer("history", 0, MAX_HISTORY, 0),
-                Contracts.read(json.object("schema")),
-                Contracts.read(json.object("expects")));
+                SchemaJson.read(json.object("schema")),
+                SchemaJson.read(json.object("expects")));
     }
 
     private static void refuseUnless(boolean fits, Parameters json, String owner, String... settings) {
@@ -135,7 +137,7 @@ record NodeSpec(
 
     NodeSpec placed(@Nullable Placement where) {
         Map<String, @Nullable Object> changed = definition();
-        changed.compute("deploy", (same, old) -> where == null ? null : where.toJson());
+        changed.compute("deploy", (same, old) -> where == null ? null : PlacementJson.write(where));
         return read(new Parameters("$", changed));
     }
 

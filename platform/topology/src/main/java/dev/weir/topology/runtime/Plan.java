@@ -2,9 +2,9 @@ package dev.weir.topology.runtime;
 
 import dev.weir.Composition;
 import dev.weir.CompositionException;
-import dev.weir.topology.Json;
 import dev.weir.topology.Schema;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
 import dev.weir.topology.server.Wiring;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -76,7 +76,7 @@ final class Planner {
         Node node = nodeFor(circuit, spec);
         Operator operator = node.code.operator();
         if (spec.placement() != null && !operator.isStateless()) {
-            OperatorType type = site.catalog.operators.get(spec.what());
+            OperatorType type = site.types.operators.get(spec.what());
             String remedy = type != null && type.parameters().containsKey("stateless")
                     ? " If its text only names them, set its parameter \"stateless\" to true."
                     : "";
@@ -160,7 +160,7 @@ final class Planner {
         String stream = link.from();
         String input = link.binding().input();
         if (Names.isRemote(stream)) {
-            URI uri = site.catalog.allowed.uri(link.path(), stream, "weir", "dioptase");
+            URI uri = site.types.allowed.uri(link.path(), stream, "weir", "dioptase");
             if (uri.getPath().length() < 2) {
                 throw link.mistake("the URI names no stream. Write weir://host:port/name.");
             }

@@ -88,8 +88,8 @@ public final class PlatformBuilder implements Platform.Builder {
 
     @Override
     public Platform open(StoreLocation location) {
-        Catalog catalog = new Catalog(new Allowed(Set.copyOf(hosts), files, secrets), provided);
-        Site site = new Site(catalog, List.copyOf(extensions), linger, new Placing(peers));
+        NodeTypes types = new NodeTypes(new Allowed(Set.copyOf(hosts), files, secrets), provided);
+        Site site = new Site(types, List.copyOf(extensions), linger, new Placing(peers));
         Engine engine = null;
         try {
             engine = Engine.open(site::restore, location, extendedOptions());

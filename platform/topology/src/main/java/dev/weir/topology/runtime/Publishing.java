@@ -15,6 +15,8 @@ import dev.weir.topology.Item;
 import dev.weir.topology.Publication;
 import dev.weir.topology.Receipt;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.server.Limits;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -37,12 +39,15 @@ final class Publishing {
         }
     }
 
+    /** As long as CoAP may repeat a message, and less than it waits to use an id again. */
+    private static final Duration MESSAGE_LIFETIME = Duration.ofMinutes(4);
+
     private static final Source<Offer> OFFERS = Source.of("weir/publications", Offer.TYPE);
     private static final Program<Offer> PUBLISH = Program.of("weir/publish", Offer.TYPE);
     private static final Reply<Answer> ANSWER = Reply.of("weir/receipt", Answer.class);
     private static final Table<Key, Long> POSITIONS = Table.of("weir/producers", Key.class, Long.class);
     private static final Table<String, Long> MESSAGES =
-            Table.of("weir/messages", String.class, Long.class).expiringAfter(Publication.MESSAGE_LIFETIME);
+            Table.of("weir/messages", String.class, Long.class).expiringAfter(MESSAGE_LIFETIME);
 
     private Publishing() {}
 
@@ -94,7 +99,7 @@ final class Publishing {
 
     static CompletableFuture<Receipt> submit(Engine engine, Publication publication, boolean mayBlock) {
         List<Item> items = publication.items();
-        if (items.stream().mapToLong(item -> item.json().length()).sum() > Publication.MAX_BYTES) {
+        if (items.stream().mapToLong(item -> item.json().length()).sum() > Limits.MAX_PUBLICATION_BYTES) {
             throw tooLarge();
         }
         String producer = publication.producer();

@@ -65,7 +65,7 @@ final class Rewiring {
         if (!next.spec().nodes().isEmpty()) {
             all.add(next);
         }
-        Plan plan = Planner.plan(site, before, all, site.catalog::create);
+        Plan plan = Planner.plan(site, before, all, site.types::create);
         try {
             plan.notIn(before).forEach(station -> rehearse(plan, station));
             Composition composition = plan.compose(site, before);

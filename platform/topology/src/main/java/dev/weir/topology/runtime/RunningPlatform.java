@@ -152,22 +152,22 @@ final class RunningPlatform implements ServedPlatform {
 
     @Override
     public List<OperatorType> operators() {
-        return List.copyOf(site.catalog.operators.values());
+        return List.copyOf(site.types.operators.values());
     }
 
     @Override
     public List<SensorType> sensors() {
-        return List.copyOf(site.catalog.sensors.values());
+        return List.copyOf(site.types.sensors.values());
     }
 
     @Override
     public List<ActuatorType> actuators() {
-        return List.copyOf(site.catalog.actuators.values());
+        return List.copyOf(site.types.actuators.values());
     }
 
     @Override
     public @Nullable Object actuate(String actuator, Map<String, ? extends @Nullable Object> command) {
-        return site.catalog.actuate(actuator, command);
+        return site.types.actuate(actuator, command);
     }
 
     @Override
@@ -188,7 +188,7 @@ final class RunningPlatform implements ServedPlatform {
                 tail.acknowledged(stream, receipt.position());
                 return receipt;
             });
-        } catch (TopologyException | WeirException e) {
+        } catch (WeirException e) {
             return CompletableFuture.failedFuture(e);
         }
     }
@@ -250,7 +250,7 @@ final class RunningPlatform implements ServedPlatform {
 
     @Override
     public boolean allows(URI uri) {
-        return site.catalog.allowed.allows(uri);
+        return site.types.allowed.allows(uri);
     }
 
     @Override

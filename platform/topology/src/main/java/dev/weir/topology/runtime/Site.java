@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What all topologies of a platform share, and what their programs can reach. */
 final class Site {
-    final Catalog catalog;
+    final NodeTypes types;
     final List<Extension> extensions;
     final List<ServerExtension> ofServer;
     final Threads threads = new Threads();
@@ -39,9 +39,9 @@ final class Site {
     private volatile boolean loaded;
     private volatile @Nullable Engine engine;
 
-    Site(Catalog catalog, List<Extension> extensions, Duration linger, Placing placing) {
+    Site(NodeTypes types, List<Extension> extensions, Duration linger, Placing placing) {
         this.placing = placing;
-        this.catalog = catalog;
+        this.types = types;
         this.extensions = extensions;
         ofServer = extensions.stream()
                 .filter(ServerExtension.class::isInstance)
@@ -53,7 +53,7 @@ final class Site {
     /** The composition of what the store says is deployed. */
     Composition restore(Map<String, String> properties) {
         Plan empty = new Plan();
-        plan = Planner.plan(this, empty, Plan.stored(properties), catalog::recreate);
+        plan = Planner.plan(this, empty, Plan.stored(properties), types::recreate);
         coming = plan;
         placing.follow(plan);
         return plan.compose(this, empty);
@@ -76,7 +76,7 @@ final class Site {
     void loadOnce(View view) {
         if (!loaded) {
             listeners.load(view);
-            extensions.forEach(extension -> extension.load(view));
+            ofServer.forEach(extension -> extension.load(view));
             plan.stations.values().forEach(station -> station.node.load(view));
             plan.switchNodes(listeners.streams());
             loaded = true;

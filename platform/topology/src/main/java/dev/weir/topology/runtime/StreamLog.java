@@ -6,9 +6,9 @@ import dev.weir.Source;
 import dev.weir.Table;
 import dev.weir.Tx;
 import dev.weir.View;
-import dev.weir.topology.Extension;
 import dev.weir.topology.Item;
-import dev.weir.topology.Platform;
+import dev.weir.topology.server.Limits;
+import dev.weir.topology.server.PrivateStreams;
 import java.util.List;
 
 /**
@@ -16,7 +16,7 @@ import java.util.List;
  * a stream's items without reading the others', it leaves a mark whenever the log has grown by a stride since its last
  * one: all of its items lie within a stride after some mark.
  */
-final class StreamLog implements Extension.Outlet {
+final class StreamLog implements PrivateStreams {
     record Head(long position, long marks, long volume) {}
 
     record MarkKey(String stream, int slot) {}
@@ -71,7 +71,7 @@ final class StreamLog implements Extension.Outlet {
     long append(Tx tx, String stream, List<Item> items) {
         Head head = tx.get(HEADS, stream).orElse(null);
         if (head == null) {
-            if (!Names.isPrivate(stream) && tx.count(HEADS) >= Platform.MAX_STREAMS) {
+            if (!Names.isPrivate(stream) && tx.count(HEADS) >= Limits.MAX_STREAMS) {
                 throw new Refusal("There are already 100,000 streams, which is the most.");
             }
             head = new Head(0, 0, Long.MAX_VALUE);

@@ -2,9 +2,10 @@ package dev.weir.topology.runtime;
 
 import dev.weir.topology.Binding;
 import dev.weir.topology.Parameters;
-import dev.weir.topology.Platform;
 import dev.weir.topology.Schema;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.SchemaJson;
+import dev.weir.topology.server.Limits;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,13 +55,13 @@ record TopologySpec(
         Map<String, Schema> streams = new LinkedHashMap<>();
         Parameters declared = json.object("streams");
         for (String name : declared.values().keySet()) {
-            streams.put(Names.stream(json, "streams", name), Contracts.read(declared.object(name)));
+            streams.put(Names.stream(json, "streams", name), SchemaJson.read(declared.object(name)));
         }
         if (json.has("operators") && json.has("nodes")) {
             throw json.mistake("operators", "it is another name for \"nodes\". Give one of them.");
         }
         List<Parameters> declarations = json.objects(json.has("operators") ? "operators" : "nodes");
-        if (declarations.isEmpty() || declarations.size() > Platform.MAX_NODES) {
+        if (declarations.isEmpty() || declarations.size() > Limits.MAX_NODES) {
             throw json.mistake("nodes", "a topology has from 1 to 2,000 nodes.");
         }
         List<NodeSpec> nodes = new ArrayList<>();
@@ -120,7 +121,7 @@ record TopologySpec(
         json.values().removeIf(""::equals);
         if (!streams.isEmpty()) {
             Map<String, Object> schemas = new LinkedHashMap<>();
-            streams.forEach((name, schema) -> schemas.put(name, schema.toJson()));
+            streams.forEach((name, schema) -> schemas.put(name, SchemaJson.write(schema)));
             json.put("streams", schemas);
         }
         json.put("nodes", nodes.stream().map(NodeSpec::definition).toList());

@@ -1,11 +1,10 @@
 package dev.weir.topology.server;
 
-import dev.weir.topology.Platform;
 import dev.weir.topology.Publication;
 
 /**
  * A processor that is leaving this server, or has left it. Every step is durable and may be repeated, so whoever carries
- * it between the servers reads {@link Platform#migrations} after each start and goes on from there.
+ * it between the servers reads {@link ServedPlatform#migrations} after each start and goes on from there.
  *
  * <ol>
  *   <li>The source {@linkplain ServedPlatform#freeze freezes} the node. Its items wait, in order, and its state stands still.

@@ -1,16 +1,22 @@
 package dev.weir.topology.server;
 
+import dev.weir.topology.ActuatorType;
+import dev.weir.topology.OperatorType;
 import dev.weir.topology.Placement;
 import dev.weir.topology.Platform;
 import dev.weir.topology.Publication;
+import dev.weir.topology.SensorType;
 import dev.weir.topology.runtime.PlatformBuilder;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What Weir's own server needs of a platform, beyond what users have. Every platform is one. */
-public interface ServedPlatform extends Platform {
+public non-sealed interface ServedPlatform extends Platform {
     /** Says who runs the nodes that have a {@link Placement}. Without any, their items wait. */
     static Platform.Builder withPeers(Platform.Builder builder, Peers peers) {
         return ((PlatformBuilder) builder).peers(peers);
@@ -29,6 +35,22 @@ public interface ServedPlatform extends Platform {
 
     /** Whether the operator has allowed the host and port of a URI. */
     boolean allows(URI uri);
+
+    List<OperatorType> operators();
+
+    List<SensorType> sensors();
+
+    List<ActuatorType> actuators();
+
+    /** Calls an actuator once, on this thread and outside every topology, and returns its answer. */
+    @Nullable
+    Object actuate(String actuator, Map<String, ? extends @Nullable Object> command);
+
+    /**
+     * Tells of each stream that has durably grown, and to which position, before a publisher is answered. A position may
+     * be told twice, or after a later one. The watcher runs on the platform's threads, and must not block or throw.
+     */
+    void onGrowth(ObjLongConsumer<String> watcher);
 
     /** Runs an action after each change to what is deployed, on the thread that made it. */
     void onChange(Runnable action);

@@ -1,5 +1,6 @@
 package dev.weir.topology.server;
 
+import dev.weir.View;
 import dev.weir.engine.Options;
 import dev.weir.topology.Extension;
 import dev.weir.topology.Item;
@@ -11,6 +12,9 @@ public interface ServerExtension extends Extension {
     default Options options(Options asked) {
         return asked;
     }
+
+    /** Reads its rows, on the core's thread and before any node runs. */
+    default void load(View view) {}
 
     /** Adds the nodes that it knows outside the platform, so that a change which leads one's items inward is refused. */
     default void place(Layers layers) {}

@@ -1,4 +1,4 @@
-/** What the gateway needs of a platform. None of it is public API. */
+/** What the gateway and the script languages need of a platform. None of it is public API. */
 @NullMarked
 package dev.weir.topology.server;
 

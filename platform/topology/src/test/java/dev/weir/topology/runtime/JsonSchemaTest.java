@@ -7,10 +7,11 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.weir.topology.Json;
 import dev.weir.topology.OperatorType;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.json.Json;
+import dev.weir.topology.json.SchemaJson;
 import dev.weir.topology.operators.BuiltIns;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +54,7 @@ class JsonSchemaTest {
         assertThat(names(root)).isEqualTo(TopologySpec.SETTINGS);
         assertThat(names(parts.object("node"))).isEqualTo(NodeSpec.SETTINGS);
         assertThat(names(parts.object("binding"))).isEqualTo(Link.SETTINGS);
-        assertThat(names(parts.object("field"))).isEqualTo(Contracts.FIELD_SETTINGS);
+        assertThat(names(parts.object("field"))).isEqualTo(SchemaJson.FIELD_SETTINGS);
     }
 
     @Test

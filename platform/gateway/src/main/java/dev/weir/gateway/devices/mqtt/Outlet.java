@@ -6,7 +6,7 @@ import dev.weir.gateway.devices.Delivery;
 import dev.weir.gateway.devices.Member;
 import dev.weir.gateway.devices.Topic;
 import dev.weir.topology.Entry;
-import dev.weir.topology.Item;
+import dev.weir.topology.json.JsonItem;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttProperties.UserProperty;
 import io.netty.handler.codec.mqtt.MqttQoS;
@@ -101,7 +101,7 @@ final class Outlet {
                 : broker.parts
                         .register()
                         .policies()
-                        .seal(stream, Item.stored(0, item))
+                        .seal(stream, JsonItem.stored(0, item))
                         .json();
     }
 

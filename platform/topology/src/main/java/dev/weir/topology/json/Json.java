@@ -1,4 +1,4 @@
-package dev.weir.topology;
+package dev.weir.topology.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import dev.weir.topology.TopologyException;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;

@@ -6,13 +6,14 @@ import dev.weir.topology.NodeType;
 import dev.weir.topology.Operator;
 import dev.weir.topology.OperatorType;
 import dev.weir.topology.Parameters;
-import dev.weir.topology.Platform;
 import dev.weir.topology.Schema;
 import dev.weir.topology.SensorType;
 import dev.weir.topology.Step;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.devices.Simulated;
 import dev.weir.topology.operators.BuiltIns;
+import dev.weir.topology.server.Limits;
+import dev.weir.topology.server.ScriptLanguage;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The operators, sensors and actuators that there are, and the making of a node's code from them. */
-final class Catalog {
+final class NodeTypes {
     static final String BEAT = "sample";
 
     private static final int DEFAULT_RING = 1000;
@@ -42,7 +43,7 @@ final class Catalog {
 
     private final Webhooks webhooks = new Webhooks();
 
-    Catalog(Allowed allowed, List<NodeType> provided) {
+    NodeTypes(Allowed allowed, List<NodeType> provided) {
         this.allowed = allowed;
         List<NodeType> all = new ArrayList<>(BuiltIns.all());
         all.addAll(Simulated.all());
@@ -72,14 +73,14 @@ final class Catalog {
         }
         String name = node.text(setting);
         OperatorType language = operators.values().stream()
-                .filter(type -> type.scriptSuffix().filter(name::endsWith).isPresent())
+                .filter(type -> type instanceof ScriptLanguage script && name.endsWith(script.suffix()))
                 .findFirst()
                 .orElseThrow(() -> node.mistake(setting, "no script language has files named like \"" + name + "\"."));
         Path file = allowed.file(node.path() + "." + setting, name);
         Map<String, @Nullable Object> params =
                 new LinkedHashMap<>(node.object("params").values());
         try {
-            if (Files.size(file) > Platform.MAX_TOPOLOGY_CHARS) {
+            if (Files.size(file) > Limits.MAX_TOPOLOGY_CHARS) {
                 throw node.mistake(setting, "the file is larger than 2 MB.");
             }
             params.put("code", Files.readString(file));

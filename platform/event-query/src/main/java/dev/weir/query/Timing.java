@@ -13,32 +13,30 @@ import org.jspecify.annotations.Nullable;
  * @param level its signal's, afterwards
  * @param watermark afterwards, which differs only if there is an irregularity
  */
-record Placement(
-        Optional<Instant> instant, Irregularity.@Nullable Kind irregularity, Level level, Watermark watermark) {
+record Timing(Optional<Instant> instant, Irregularity.@Nullable Kind irregularity, Level level, Watermark watermark) {
     private static final Duration MOST_AHEAD = Duration.ofMinutes(1);
 
-    static Placement of(Instant claimed, Instant now, Level level, Watermark watermark) {
+    static Timing of(Instant claimed, Instant now, Level level, Watermark watermark) {
         Instant latest = now.plus(MOST_AHEAD);
         if (claimed.isAfter(latest)) {
-            Placement placed =
-                    at(Math.max(now.toEpochMilli(), level.newest()), latest.toEpochMilli(), level, watermark);
-            return new Placement(placed.instant, Irregularity.Kind.EARLY, placed.level, placed.watermark);
+            Timing placed = at(Math.max(now.toEpochMilli(), level.newest()), latest.toEpochMilli(), level, watermark);
+            return new Timing(placed.instant, Irregularity.Kind.EARLY, placed.level, placed.watermark);
         }
         return at(claimed.toEpochMilli(), latest.toEpochMilli(), level, watermark);
     }
 
     /** With no bound on how far ahead the time may be. */
-    static Placement at(long time, Level level, Watermark watermark) {
+    static Timing at(long time, Level level, Watermark watermark) {
         return at(time, Long.MAX_VALUE, level, watermark);
     }
 
-    private static Placement at(long time, long latest, Level level, Watermark watermark) {
+    private static Timing at(long time, long latest, Level level, Watermark watermark) {
         if (time > Math.max(watermark.through(), level.moved())) {
             Level heard = new Level(level.state(), Math.max(time, level.newest()), level.moved());
-            return new Placement(Optional.of(Instant.ofEpochMilli(time)), null, heard, watermark);
+            return new Timing(Optional.of(Instant.ofEpochMilli(time)), null, heard, watermark);
         }
         if (time < level.newest()) {
-            return new Placement(Optional.empty(), Irregularity.Kind.OUTDATED, level, watermark);
+            return new Timing(Optional.empty(), Irregularity.Kind.OUTDATED, level, watermark);
         }
         long instant = Math.max(watermark.through() + 1, level.moved() + (time == level.newest() ? 0 : 1));
         // Late reports that arrive in a row also keep their order, or their common instant, across signals.
@@ -46,7 +44,7 @@ record Placement(
             instant = Math.max(instant, watermark.lateMoved() + (time == watermark.lateClaimed() ? 0 : 1));
         }
         instant = Math.max(Math.min(instant, latest), Math.max(watermark.through() + 1, level.moved()));
-        return new Placement(
+        return new Timing(
                 Optional.of(Instant.ofEpochMilli(instant)),
                 Irregularity.Kind.LATE,
                 new Level(level.state(), time, instant),
