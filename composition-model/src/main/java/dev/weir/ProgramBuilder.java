@@ -138,7 +138,7 @@ public final class ProgramBuilder<I> {
     public ProgramBuilder<I> feeds(Window<?, ?>... windows) {
         for (Window<?, ?> window : windows) {
             window.windowing.declareFeeder(spec);
-            spec.windows.add(window.windowing);
+            spec.windows.put(window, window.windowing);
         }
         return this;
     }

@@ -39,9 +39,7 @@ public interface Tx extends View, Context {
     <M> void leave(Memo<M> memo, M value);
 
     /** Adds a tuple to a window that this program {@link ProgramBuilder#feeds feeds}. False means that it was late. */
-    default <T> boolean add(Window<T, ?> window, String key, T tuple) {
-        return window.windowing.add(this, key, tuple);
-    }
+    <T> boolean add(Window<T, ?> window, String key, T tuple);
 
     /**
      * Sets a durable timer that starts a new composite at a program. A program has one timer for each key; setting it

@@ -48,7 +48,7 @@ public final class CompositionSpec {
         copy.serial = serial;
         copy.whenIncomplete = whenIncomplete;
         programs.stream()
-                .flatMap(program -> program.windows.stream())
+                .flatMap(program -> program.windows.values().stream())
                 .distinct()
                 .forEach(window -> window.declare(copy));
         return copy;

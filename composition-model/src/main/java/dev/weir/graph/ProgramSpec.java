@@ -10,9 +10,14 @@ import dev.weir.ProgramBuilder.Request;
 import dev.weir.Reply;
 import dev.weir.Signal;
 import dev.weir.Source;
+import dev.weir.Tx;
+import dev.weir.Window;
 import dev.weir.window.Windowing;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +39,7 @@ public final class ProgramSpec {
     public final Set<Reply<?>> replies = new LinkedHashSet<>();
     public final Set<Memo<?>> memos = new LinkedHashSet<>();
     public final Set<Database> databases = new LinkedHashSet<>();
-    public final Set<Windowing<?, ?>> windows = new LinkedHashSet<>();
+    public final Map<Window<?, ?>, Windowing<?, ?>> windows = new LinkedHashMap<>();
     public Duration timeout = Duration.ofSeconds(30);
     public boolean once;
     public boolean stands;
@@ -115,5 +120,11 @@ public final class ProgramSpec {
         Set<Program<?>> all = new LinkedHashSet<>(triggers);
         waits.forEach(wait -> all.add(wait.next()));
         return all;
+    }
+
+    /** Adds a tuple to one of its windows, and says whether it was in time. */
+    @SuppressWarnings("unchecked") // A window is kept with its own windowing.
+    public <T> boolean feed(Tx tx, Window<T, ?> window, String key, T tuple) {
+        return ((Windowing<T, ?>) Objects.requireNonNull(windows.get(window))).add(tx, key, tuple);
     }
 }

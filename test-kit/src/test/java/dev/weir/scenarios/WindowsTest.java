@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.Aggregate;
+import dev.weir.Composition;
 import dev.weir.Refusal;
 import dev.weir.Window;
 import dev.weir.engine.Batch;
@@ -51,6 +52,22 @@ class WindowsTest {
                 List.of(Window.tumbling("unfed", 2, SUM), Window.tumbling("unfed", Duration.ofHours(1), SUM))) {
             assertThatThrownBy(() -> test.engine().read(view -> view.current(unfed, "k")))
                     .hasMessageContainingAll("window \"unfed\"", "feeds(...)");
+        }
+    }
+
+    @Test
+    void aProgramAddsOnlyToTheWindowsThatItFeeds() {
+        Window<String, Integer> plain = Window.tumbling("sums", 1, SUM);
+        Window<String, Integer> told = told(plain);
+        for (Window<String, Integer> used : List.of(told, plain)) {
+            Composition composition = composition().stream(IN, A).stream(OUT, B)
+                    .program(A, p -> p.emits(OUT).runs((tx, tuple) -> tx.add(used, "k", tuple)))
+                    .program(B, p -> p.feeds(told).runs(Common::log))
+                    .unit("all", u -> u.programs(A, B))
+                    .build();
+            TestEngine test = TestEngine.open(composition);
+            assertThat(test.engine().submit(IN, "1").outcome().join().reason().orElseThrow())
+                    .contains("may not add to the window \"sums\". Declare it with feeds(...).");
         }
     }
 

@@ -9,6 +9,7 @@ import dev.weir.Signal;
 import dev.weir.Source;
 import dev.weir.Table;
 import dev.weir.Tx;
+import dev.weir.Window;
 import dev.weir.codec.ByteSink;
 import dev.weir.graph.ProgramNode;
 import dev.weir.graph.ProgramSpec;
@@ -184,6 +185,12 @@ final class Transaction extends TableView implements Tx {
     public <M> void leave(Memo<M> memo, M value) {
         require(forwardOnly("leave a memo").spec().memos.contains(memo), "leave the memo", memo, "leaves");
         memos.add(pack(memo, value));
+    }
+
+    @Override
+    public <T> boolean add(Window<T, ?> window, String key, T tuple) {
+        require(program().spec().windows.containsKey(window), "add to the window", window, "feeds");
+        return program().spec().feed(this, window, key, tuple);
     }
 
     @Override

@@ -216,6 +216,7 @@ class ThreadsTest {
                     .hasMessageContaining("At index 1");
             assertThatThrownBy(() -> engine.submit(AMOUNTS, Batch.of(1L).requires("typo")))
                     .hasMessageContaining("no unit \"typo\"");
+            assertThatThrownBy(() -> Batch.of(1L).requires()).hasMessageContaining("optional()");
             assertThatThrownBy(() -> engine.invoke(CALL, "")).hasMessageContaining("no program \"call\"");
             assertThat(total(engine)).isZero();
         }
