@@ -8,35 +8,58 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The chunks that were written or read last, so that live readers never go to the store. */
+/**
+ * The chunks that were written or read last, so that live readers never go to the store. Most nodes' streams are never
+ * read, and keeping their chunks would only push out the others and burden the collector. So each stream has an
+ * allowance, which its chunks spend and a read renews.
+ */
 final class RecentChunks {
     private static final long MAX_WEIGHT = 16 << 20;
 
-    private final Map<String, NavigableMap<Long, Logged>> byStream = new HashMap<>();
-    private final Deque<Chunk> byAge = new ArrayDeque<>();
+    /** Enough that a stream's first reader finds its first items here. */
+    private static final long FIRST_ALLOWANCE = 256 << 10;
+
+    private static final class OfStream {
+        final NavigableMap<Long, Logged> byPosition = new TreeMap<>();
+        long allowance = FIRST_ALLOWANCE;
+    }
+
+    private record Kept(OfStream stream, long position, long weight) {}
+
+    private final Map<String, OfStream> streams = new HashMap<>();
+    private final Deque<Kept> byAge = new ArrayDeque<>();
     private long weight;
 
     synchronized void add(Logged logged) {
         Chunk chunk = logged.chunk();
-        if (byStream.computeIfAbsent(chunk.stream(), stream -> new TreeMap<>()).putIfAbsent(chunk.first(), logged)
-                != null) {
+        OfStream stream = of(chunk.stream());
+        if (stream.allowance <= 0 || stream.byPosition.putIfAbsent(chunk.first(), logged) != null) {
             return;
         }
-        byAge.add(chunk);
-        weight += chunk.weight();
+        Kept kept = new Kept(stream, chunk.first(), chunk.weight());
+        byAge.add(kept);
+        stream.allowance -= kept.weight;
+        weight += kept.weight;
         while (weight > MAX_WEIGHT && byAge.size() > 1) {
-            Chunk oldest = byAge.remove();
-            weight -= oldest.weight();
-            byStream.computeIfPresent(oldest.stream(), (stream, chunks) -> {
-                chunks.remove(oldest.first());
-                return chunks.isEmpty() ? null : chunks;
-            });
+            Kept oldest = byAge.remove();
+            weight -= oldest.weight;
+            oldest.stream.byPosition.remove(oldest.position);
         }
     }
 
-    synchronized @Nullable Logged holding(String stream, long position) {
-        NavigableMap<Long, Logged> chunks = byStream.get(stream);
-        Map.Entry<Long, Logged> before = chunks == null ? null : chunks.floorEntry(position);
+    synchronized @Nullable Logged holding(String name, long position) {
+        OfStream stream = of(name);
+        stream.allowance = MAX_WEIGHT;
+        Map.Entry<Long, Logged> before = stream.byPosition.floorEntry(position);
         return before == null || before.getValue().chunk().last() < position ? null : before.getValue();
+    }
+
+    /** A stream that is made again under this name starts from its first position. */
+    synchronized void forget(String stream) {
+        streams.remove(stream);
+    }
+
+    private OfStream of(String name) {
+        return streams.computeIfAbsent(name, unused -> new OfStream());
     }
 }

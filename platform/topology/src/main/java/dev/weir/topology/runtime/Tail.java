@@ -73,6 +73,7 @@ final class Tail {
 
     private synchronized void forget(String stream) {
         followed.remove(stream);
+        recent.forget(stream);
     }
 
     /** How far a stream is known to have come. It does not block, and may be a moment behind. */
