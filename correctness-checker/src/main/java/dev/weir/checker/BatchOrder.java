@@ -29,7 +29,7 @@ final class BatchOrder {
     BatchOrder(History history, IntStream composites, IntPredicate chosen) {
         this.history = history;
         BitSet everByKey = new BitSet();
-        for (Composition composition : history.catalog.compositions()) {
+        for (Composition composition : history.roster.compositions()) {
             composition.batchOrders().forEach((unit, ordering) -> {
                 if (ordering == Composition.Ordering.KEY) {
                     everByKey.set(unit);
@@ -135,7 +135,7 @@ final class BatchOrder {
     }
 
     private String explain(int queue, int early, int late) {
-        Names units = history.catalog.units;
+        Names units = history.roster.units;
         String reason = "that unit takes batches in order";
         if (serialQueues.get(queue)) {
             reason = "the composition is serial";

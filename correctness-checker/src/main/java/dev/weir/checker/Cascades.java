@@ -18,7 +18,7 @@ final class Cascades {
     }
 
     static void judge(History history, Findings findings) {
-        if (history.catalog.compositions().stream()
+        if (history.roster.compositions().stream()
                 .anyMatch(each -> !each.cascading().isEmpty())) {
             new Cascades(history, findings).judgeAll();
         }

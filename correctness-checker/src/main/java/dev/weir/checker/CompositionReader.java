@@ -12,13 +12,13 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one composition line into the catalog. Names are resolved at the end, since fields come in any order. */
+/** Reads one composition line into the roster. Names are resolved at the end, since fields come in any order. */
 final class CompositionReader {
     private static final int MOST_LINES = 1_000_000;
     private static final List<String> ORDERINGS = List.of("batch", "key", "none");
 
     private final History history;
-    private final Catalog catalog;
+    private final Roster roster;
     private final JsonLine json;
     private final int epoch;
 
@@ -35,9 +35,9 @@ final class CompositionReader {
 
     CompositionReader(History history, JsonLine json) {
         this.history = history;
-        this.catalog = history.catalog;
+        this.roster = history.roster;
         this.json = json;
-        this.epoch = catalog.compositions().size();
+        this.epoch = roster.compositions().size();
     }
 
     void read() throws IOException {
@@ -87,7 +87,7 @@ final class CompositionReader {
         List<String> programs = List.of();
         for (String field = json.nextField(); field != null; field = json.nextField()) {
             switch (field) {
-                case "name" -> unit = json.name("a unit's \"name\"", catalog.units, 0);
+                case "name" -> unit = json.name("a unit's \"name\"", roster.units, 0);
                 case "order" ->
                     ordering = Composition.Ordering.valueOf(ORDERINGS
                             .get(json.choice("a unit's \"order\"", ORDERINGS))
@@ -100,16 +100,16 @@ final class CompositionReader {
             throw json.missing("name", "a unit");
         }
         if (ordering == null) {
-            throw json.missing("order", "unit " + catalog.units.quoted(unit));
+            throw json.missing("order", "unit " + roster.units.quoted(unit));
         }
         if (units.put(unit, ordering) != null) {
-            throw json.problem("two units are named " + catalog.units.quoted(unit) + ".");
+            throw json.problem("two units are named " + roster.units.quoted(unit) + ".");
         }
         for (String program : programs) {
-            Integer other = unitsOfPrograms.put(catalog.programs.number(program), unit);
+            Integer other = unitsOfPrograms.put(roster.programs.number(program), unit);
             if (other != null && other != unit) {
-                throw json.problem("program " + Words.quote(program) + " is in two units, "
-                        + catalog.units.quoted(other) + " and " + catalog.units.quoted(unit) + ".");
+                throw json.problem("program " + Words.quote(program) + " is in two units, " + roster.units.quoted(other)
+                        + " and " + roster.units.quoted(unit) + ".");
             }
         }
     }
@@ -154,7 +154,7 @@ final class CompositionReader {
                 program,
                 new Composition.Program(
                         unit, triggerable.getOrDefault(program, Set.of()), sources.getOrDefault(program, Set.of()))));
-        catalog.add(
+        roster.add(
                 new Composition(
                         epoch,
                         name,
@@ -195,16 +195,16 @@ final class CompositionReader {
     }
 
     private int program(String program, String what) throws IOException {
-        int number = catalog.programs.number(program);
-        if (!unitsOfPrograms.containsKey(number) && !catalog.knows(number)) {
+        int number = roster.programs.number(program);
+        if (!unitsOfPrograms.containsKey(number) && !roster.knows(number)) {
             throw json.problem(what + " names the unknown program " + Words.quote(program) + ". No unit holds it.");
         }
         return number;
     }
 
     private int unit(String unit) throws IOException {
-        int known = catalog.units.size();
-        int number = catalog.units.number(unit);
+        int known = roster.units.size();
+        int number = roster.units.number(unit);
         if (number == known) {
             throw json.problem("\"undo\" names the unknown unit " + Words.quote(unit) + ".");
         }
@@ -213,6 +213,6 @@ final class CompositionReader {
 
     private int unitOf(int program) {
         Integer unit = unitsOfPrograms.get(program);
-        return unit != null ? unit : catalog.get(program, epoch).unit();
+        return unit != null ? unit : roster.get(program, epoch).unit();
     }
 }

@@ -175,7 +175,7 @@ final class Dependencies {
                 return second + " read what " + first + " wrote to " + rows.describe(rows.row(seen));
             }
         }
-        Names units = history.catalog.units;
+        Names units = history.roster.units;
         return history.kind(to) == Kind.COMPENSATE
                 ? second + " compensates " + first
                 : "unit " + units.quoted(history.unit(from)) + " precedes " + units.quoted(history.unit(to))

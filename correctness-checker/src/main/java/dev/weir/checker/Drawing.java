@@ -76,7 +76,7 @@ final class Drawing {
     }
 
     private int drawHeading() {
-        String name = history.catalog.compositions().get(0).name();
+        String name = history.roster.compositions().get(0).name();
         String subject = name.isEmpty() ? "The history" : "The history of " + Words.quote(label(name));
         int y = MARGIN + 12;
         svg.text(
@@ -228,7 +228,7 @@ final class Drawing {
     private String title(int event) {
         Kind kind = history.kind(event);
         if (kind.hasUnit()) {
-            return label(history.catalog.units.text(history.unit(event)));
+            return label(history.roster.units.text(history.unit(event)));
         }
         return kind == Kind.END ? history.outcome(event) : kind.word();
     }

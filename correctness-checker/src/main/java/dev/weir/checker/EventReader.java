@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads events into the history. A field that does not belong to its kind of event is unknown, and so ignored. */
 final class EventReader {
     private final History history;
-    private final Catalog catalog;
+    private final Roster roster;
     private final RowReader rows;
 
     // The event in hand.
@@ -23,7 +23,7 @@ final class EventReader {
 
     EventReader(History history, Findings findings) {
         this.history = history;
-        this.catalog = history.catalog;
+        this.roster = history.roster;
         this.rows = new RowReader(history, findings);
     }
 
@@ -112,7 +112,7 @@ final class EventReader {
                     // An unknown name is outside every triggerable set, which is for the rules to say.
                     json.list("\"triggers\"");
                     while (json.nextItem()) {
-                        steps.add(json.name("each name in \"triggers\"", catalog.programs, 0));
+                        steps.add(json.name("each name in \"triggers\"", roster.programs, 0));
                     }
                 }
                 default -> json.skip();
@@ -124,19 +124,19 @@ final class EventReader {
     }
 
     private int unit(JsonLine json, String what) throws IOException {
-        int known = catalog.units.size();
-        int unit = json.name(what, catalog.units, 0);
+        int known = roster.units.size();
+        int unit = json.name(what, roster.units, 0);
         if (unit == known) {
             throw json.problem(
-                    "unknown unit " + catalog.units.quoted(unit) + ". No composition line before it declares one.");
+                    "unknown unit " + roster.units.quoted(unit) + ". No composition line before it declares one.");
         }
         return unit;
     }
 
     private int program(JsonLine json, String what) throws IOException {
-        int program = json.name(what, catalog.programs, 0);
-        if (!catalog.knows(program)) {
-            throw json.problem("unknown program " + catalog.programs.quoted(program) + ". No unit holds it.");
+        int program = json.name(what, roster.programs, 0);
+        if (!roster.knows(program)) {
+            throw json.problem("unknown program " + roster.programs.quoted(program) + ". No unit holds it.");
         }
         return program;
     }

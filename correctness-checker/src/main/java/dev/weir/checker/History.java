@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * of their admission, so comparing two numbers compares two times. The reader fills it and the rules only read it.
  */
 final class History {
-    final Catalog catalog = new Catalog();
+    final Roster roster = new Roster();
     final Rows rows = new Rows();
     final Names ids = new Names();
     final Names streams = new Names();
@@ -59,7 +59,7 @@ final class History {
         seqs.add((int) (seq >>> 32));
         seqs.add((int) seq);
         lines.add(line);
-        epochsAndKinds.add((catalog.compositions().size() - 1) * Kind.ALL.size() + Kind.ALL.indexOf(kind));
+        epochsAndKinds.add((roster.compositions().size() - 1) * Kind.ALL.size() + Kind.ALL.indexOf(kind));
         owners.add(composite);
         details.add(detail);
         successors.add(Ints.NONE);
@@ -113,7 +113,7 @@ final class History {
     }
 
     Composition composition(int event) {
-        return catalog.compositions().get(epoch(event));
+        return roster.compositions().get(epoch(event));
     }
 
     int composite(int event) {
@@ -172,7 +172,7 @@ final class History {
 
     /** Such as: unit "ship" of composite "a". */
     String unitOf(int event) {
-        return "unit " + catalog.units.quoted(unit(event)) + " of composite " + who(event);
+        return "unit " + roster.units.quoted(unit(event)) + " of composite " + who(event);
     }
 
     String summary(int event) {

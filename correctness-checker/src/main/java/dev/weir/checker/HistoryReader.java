@@ -38,7 +38,7 @@ final class HistoryReader {
     }
 
     private boolean begun() {
-        return !history.catalog.compositions().isEmpty();
+        return !history.roster.compositions().isEmpty();
     }
 
     /** What the other fields mean depends on "event", so a line that does not start with it is read twice. */

@@ -5,7 +5,7 @@ final class OrderRules {
     private OrderRules() {}
 
     static void judge(History history, Findings findings, int composite) {
-        Names programs = history.catalog.programs;
+        Names programs = history.roster.programs;
         Sequence runs = Sequence.ofTransactions(history, composite);
         runs.forEachInversion((early, late) -> findings.add(
                 Rule.TRANSACTION_ORDER,
@@ -16,7 +16,7 @@ final class OrderRules {
                 runs.event(early),
                 runs.event(late)));
 
-        Names units = history.catalog.units;
+        Names units = history.roster.units;
         Sequence undone = Sequence.ofCompensations(history, composite);
         undone.forEachInversion((early, late) -> findings.add(
                 Rule.COMPENSATION_ORDER,

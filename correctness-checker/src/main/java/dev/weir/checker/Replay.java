@@ -22,7 +22,7 @@ final class Replay {
     }
 
     private final History history;
-    private final Catalog catalog;
+    private final Roster roster;
     private final Findings findings;
     private final int composite;
     private final int admission;
@@ -34,11 +34,11 @@ final class Replay {
 
     Replay(History history, Findings findings, int composite) {
         this.history = history;
-        this.catalog = history.catalog;
+        this.roster = history.roster;
         this.findings = findings;
         this.composite = composite;
         this.admission = history.admission(composite);
-        this.triggers = new Triggers(catalog, history.epoch(admission));
+        this.triggers = new Triggers(roster, history.epoch(admission));
     }
 
     void judge(boolean finished) {
@@ -106,7 +106,7 @@ final class Replay {
     }
 
     private void run(int program, int event) {
-        int home = catalog.get(program, history.epoch(event)).unit();
+        int home = roster.get(program, history.epoch(event)).unit();
         if (home != history.unit(event)) {
             findings.add(
                     Rule.ATOMICITY,
@@ -124,20 +124,20 @@ final class Replay {
         return program(program) + " ran in composite " + history.who(event)
                 + (source == Ints.NONE
                         ? ", but nothing had triggered it."
-                        : ", but it is a join and its source " + catalog.programs.quoted(source)
+                        : ", but it is a join and its source " + roster.programs.quoted(source)
                                 + " had not triggered it.");
     }
 
     private void trigger(int program, int source, int event) {
         int epoch = history.epoch(event);
-        if (source != Ints.NONE && !catalog.get(source, epoch).triggerable().contains(program)) {
+        if (source != Ints.NONE && !roster.get(source, epoch).triggerable().contains(program)) {
             findings.add(
                     Rule.UNDECLARED_TRIGGER,
-                    () -> program(source) + " triggered " + catalog.programs.quoted(program) + " in composite "
+                    () -> program(source) + " triggered " + roster.programs.quoted(program) + " in composite "
                             + history.who(event) + ", but the composition does not list that among its triggers.",
                     event);
         }
-        Composition.Program target = catalog.find(program, epoch);
+        Composition.Program target = roster.find(program, epoch);
         if (target == null || !triggers.trigger(program, source, event) || source == Ints.NONE) {
             return;
         }
@@ -146,7 +146,7 @@ final class Replay {
             findings.add(
                     Rule.ATOMICITY,
                     () -> history.unitOf(commit) + " committed too early: its " + program(program)
-                            + " was triggered afterwards, by " + catalog.programs.quoted(source) + ".",
+                            + " was triggered afterwards, by " + roster.programs.quoted(source) + ".",
                     commit,
                     event);
         }
@@ -239,11 +239,11 @@ final class Replay {
     }
 
     private String program(int program) {
-        return "program " + catalog.programs.quoted(program);
+        return "program " + roster.programs.quoted(program);
     }
 
     private String unit(int unit) {
-        return "unit " + catalog.units.quoted(unit);
+        return "unit " + roster.units.quoted(unit);
     }
 
     private static int first(int known, int event) {

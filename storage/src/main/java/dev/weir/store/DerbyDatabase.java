@@ -165,7 +165,7 @@ final class DerbyDatabase implements Database {
         DerbyDriver.boot(files.database(), "create").close();
         Session session = new Session(this);
         session.transact(() -> {
-            Catalog.create(session);
+            Manifest.create(session);
             for (Map.Entry<String, String> setting : SETTINGS.entrySet()) {
                 session.update(
                         "CALL SYSCS_UTIL.SYSCS_SET_DATABASE_PROPERTY(?, ?)", setting.getKey(), setting.getValue());

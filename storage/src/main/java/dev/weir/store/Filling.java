@@ -20,47 +20,47 @@ final class Filling {
     }
 
     private final Session session;
-    private final Catalog catalog;
+    private final Manifest manifest;
     private final Log log;
     private @Nullable ChunkTable table;
     private long last;
     private long filled;
 
-    private Filling(Session session, Catalog catalog, Log log) {
+    private Filling(Session session, Manifest manifest, Log log) {
         this.session = session;
-        this.catalog = catalog;
+        this.manifest = manifest;
         this.log = log;
     }
 
     /** No {@link SqlStore} may be open on the database. */
     static void fill(Database database, Session session, Contents contents) throws SQLException {
-        if (!isEmpty(session.read(() -> Catalog.load(database, session)))) {
+        if (!isEmpty(session.read(() -> Manifest.load(database, session)))) {
             throw new WeirException(database.name() + " exists already. Restore to a place that holds no store.");
         }
-        session.transact(() -> copyAll(Catalog.load(database, session), session, contents));
+        session.transact(() -> copyAll(Manifest.load(database, session), session, contents));
     }
 
-    private static boolean isEmpty(Catalog catalog) {
-        return Stream.of(Log.values()).allMatch(log -> catalog.of(log).last == 0);
+    private static boolean isEmpty(Manifest manifest) {
+        return Stream.of(Log.values()).allMatch(log -> manifest.of(log).last == 0);
     }
 
-    private static boolean copyAll(Catalog catalog, Session session, Contents contents) throws SQLException {
-        if (!isEmpty(catalog)) {
+    private static boolean copyAll(Manifest manifest, Session session, Contents contents) throws SQLException {
+        if (!isEmpty(manifest)) {
             // The try before this one committed, and only its reply was lost.
             return true;
         }
         for (Log log : Log.values()) {
-            for (Generation empty : catalog.of(log).generations) {
-                Catalog.dropTable(session, empty.table());
+            for (Generation empty : manifest.of(log).generations) {
+                Manifest.dropTable(session, empty.table());
             }
-            new Filling(session, catalog, log).copy(contents);
+            new Filling(session, manifest, log).copy(contents);
         }
         return true;
     }
 
     private void copy(Contents contents) throws SQLException {
         last = contents.trimmed(log);
-        Catalog.setTrimmed(session, log, last);
+        Manifest.setTrimmed(session, log, last);
         if (last > 0) {
             startGeneration();
         }
@@ -84,9 +84,9 @@ final class Filling {
     }
 
     private ChunkTable startGeneration() throws SQLException {
-        ChunkTable started = catalog.addTable(session, log);
+        ChunkTable started = manifest.addTable(session, log);
         started.lock(session);
-        Catalog.use(session, started, last);
+        Manifest.use(session, started, last);
         table = started;
         filled = 0;
         return started;

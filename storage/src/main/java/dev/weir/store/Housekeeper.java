@@ -28,17 +28,17 @@ final class Housekeeper {
     private final AtomicLong unmeasured = new AtomicLong();
     private final Database database;
     private final Session session;
-    private final Catalog catalog;
+    private final Manifest manifest;
     private final LogReader reader;
     private final Lock appending;
     private final Housekeeping settings;
     private volatile long measured;
     private volatile @Nullable Throwable failure;
 
-    Housekeeper(Database database, Catalog catalog, LogReader reader, Lock appending, Housekeeping settings) {
+    Housekeeper(Database database, Manifest manifest, LogReader reader, Lock appending, Housekeeping settings) {
         this.database = database;
         this.session = new Session(database);
-        this.catalog = catalog;
+        this.manifest = manifest;
         this.reader = reader;
         this.appending = appending;
         this.settings = settings;
@@ -115,15 +115,15 @@ final class Housekeeper {
     /** Drops the generations that are wholly trimmed, and ends those that are full or partly trimmed. */
     private void tidy() throws SQLException {
         for (Log name : Log.values()) {
-            LogState log = catalog.of(name);
+            LogState log = manifest.of(name);
             if (!log.generations.isEmpty() && (isFull(log) || log.newest().after() < log.trimmed)) {
                 startGeneration(log);
             }
             while (log.generations.size() > 1 && log.generations.get(1).after() <= log.trimmed) {
                 List<Generation> all = log.generations;
                 log.generations = List.copyOf(all.subList(1, all.size()));
-                session.transact(() -> Catalog.retire(session, all.get(0).table()));
-                catalog.leftOver().add(all.get(0).table());
+                session.transact(() -> Manifest.retire(session, all.get(0).table()));
+                manifest.leftOver().add(all.get(0).table());
             }
         }
         dropLeftOver();
@@ -134,7 +134,7 @@ final class Housekeeper {
     private void erase() throws SQLException {
         tidy();
         for (Log name : Log.values()) {
-            LogState log = catalog.of(name);
+            LogState log = manifest.of(name);
             List<Generation> all = log.generations;
             long trimmed = log.trimmed;
             if (all.size() > 1
@@ -154,12 +154,12 @@ final class Housekeeper {
     }
 
     private Generation startGeneration(LogState log) throws SQLException {
-        ChunkTable table = catalog.createTable(session, log.log);
+        ChunkTable table = manifest.createTable(session, log.log);
         // Compiled here, the statement is ready in the database's cache for the first append.
         session.read(() -> table.prepareInsert(session));
         appending.lock();
         try {
-            Generation generation = session.transact(() -> Catalog.use(session, table, log.last));
+            Generation generation = session.transact(() -> Manifest.use(session, table, log.last));
             List<Generation> all = new ArrayList<>(log.generations);
             all.add(generation);
             log.generations = List.copyOf(all);
@@ -177,24 +177,24 @@ final class Housekeeper {
     private void rewriteOldest(LogState log, long trimmed) throws SQLException {
         List<Generation> all = new ArrayList<>(log.generations);
         ChunkTable old = all.get(0).table();
-        ChunkTable copy = catalog.createTable(session, log.log);
+        ChunkTable copy = manifest.createTable(session, log.log);
         all.set(0, session.transact(() -> {
-            if (Catalog.retire(session, old)) {
+            if (Manifest.retire(session, old)) {
                 copy.copyFrom(session, old, trimmed);
             }
-            return Catalog.use(session, copy, trimmed);
+            return Manifest.use(session, copy, trimmed);
         }));
         log.generations = List.copyOf(all);
-        catalog.leftOver().add(old);
+        manifest.leftOver().add(old);
         dropLeftOver();
     }
 
     private void dropLeftOver() throws SQLException {
-        List<ChunkTable> tables = catalog.leftOver();
+        List<ChunkTable> tables = manifest.leftOver();
         while (!tables.isEmpty()) {
             reader.awaitPagesInFlight();
             try {
-                session.transact(() -> Catalog.dropTable(session, tables.get(0)));
+                session.transact(() -> Manifest.dropTable(session, tables.get(0)));
             } catch (SQLException cause) {
                 if (!database.isBusy(cause)) {
                     throw cause;

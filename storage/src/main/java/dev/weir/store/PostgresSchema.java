@@ -95,7 +95,7 @@ record PostgresSchema(String quoted, int key, String serverStart) {
     long takeOver(Session session, String store, Duration lease) throws SQLException {
         configure(session, lease);
         if (!holdsStore(session)) {
-            Catalog.create(session);
+            Manifest.create(session);
             session.update("INSERT INTO weir_facts VALUES ('epoch', 0)");
             // Under a publication of all tables, one that has no key can otherwise be neither updated nor deleted from.
             session.execute("ALTER TABLE weir_facts REPLICA IDENTITY FULL");
@@ -103,8 +103,8 @@ record PostgresSchema(String quoted, int key, String serverStart) {
         }
         long format = session.number("SELECT amount FROM weir_facts WHERE name = 'format'")
                 .orElse(0);
-        if (format > Catalog.FORMAT) {
-            throw Damage.newerFormat(store, format, Catalog.FORMAT);
+        if (format > Manifest.FORMAT) {
+            throw Damage.newerFormat(store, format, Manifest.FORMAT);
         }
         session.finds("SELECT count(pg_terminate_backend(pid)) FROM pg_locks JOIN pg_stat_activity USING (pid) WHERE "
                 + HERE + " AND relation = 'weir_facts'::regclass AND mode = 'RowShareLock' AND usename = current_user");

@@ -22,7 +22,7 @@ final class SqlStore implements Store {
     private final AtomicBoolean closed = new AtomicBoolean();
     private final Database database;
     private final Session session;
-    private final Catalog catalog;
+    private final Manifest manifest;
     private final LogReader reader;
     private final Housekeeper housekeeper;
     private long last;
@@ -33,9 +33,9 @@ final class SqlStore implements Store {
     SqlStore(Database database, Housekeeping settings) throws SQLException {
         this.database = database;
         session = new Session(database);
-        catalog = session.read(() -> Catalog.load(database, session));
+        manifest = session.read(() -> Manifest.load(database, session));
         reader = new LogReader(database);
-        housekeeper = new Housekeeper(database, catalog, reader, appending, settings);
+        housekeeper = new Housekeeper(database, manifest, reader, appending, settings);
         try {
             // Every connection is taken now, so that a pool which is too small shows at once.
             reader.connect();
@@ -47,8 +47,8 @@ final class SqlStore implements Store {
             throw failure;
         }
         for (Log log : Log.values()) {
-            last = Math.max(last, catalog.of(log).last);
-            if (catalog.of(log).trimmed > 0 || !catalog.leftOver().isEmpty()) {
+            last = Math.max(last, manifest.of(log).last);
+            if (manifest.of(log).trimmed > 0 || !manifest.leftOver().isEmpty()) {
                 housekeeper.eraseLater();
             }
         }
@@ -60,7 +60,7 @@ final class SqlStore implements Store {
         try {
             requireWritable();
             for (Entry entry : entries) {
-                LogState log = catalog.of(entry.log());
+                LogState log = manifest.of(entry.log());
                 if (log.generations.isEmpty()) {
                     housekeeper.begin(log);
                 }
@@ -76,7 +76,7 @@ final class SqlStore implements Store {
     public void read(Log log, long from, long oldestAtMost, Predicate<Entry> consumer) {
         requireOpen();
         try {
-            reader.read(catalog.of(log), from, oldestAtMost, consumer);
+            reader.read(manifest.of(log), from, oldestAtMost, consumer);
         } catch (SQLException failure) {
             requireOpen();
             WeirException explained = database.explain("read", failure);
@@ -88,13 +88,13 @@ final class SqlStore implements Store {
 
     @Override
     public void trim(Log name, long through) {
-        LogState log = catalog.of(name);
+        LogState log = manifest.of(name);
         appending.lock();
         try {
             requireWritable();
             long taken = lastUpTo(log, through);
             if (taken > log.trimmed) {
-                session.transact(() -> Catalog.setTrimmed(session, name, taken));
+                session.transact(() -> Manifest.setTrimmed(session, name, taken));
                 log.trimmed = taken;
                 housekeeper.trimmed();
             }
@@ -107,7 +107,7 @@ final class SqlStore implements Store {
 
     @Override
     public long trimmed(Log log) {
-        return catalog.of(log).trimmed;
+        return manifest.of(log).trimmed;
     }
 
     @Override
@@ -162,7 +162,7 @@ final class SqlStore implements Store {
             requireWritable();
             session.transact(() -> {
                 for (Entry entry : entries) {
-                    LogState log = catalog.of(entry.log());
+                    LogState log = manifest.of(entry.log());
                     ChunkTable table = log.newest().table();
                     if (!(session.isRepeating() && table.holds(session, entry.position()))) {
                         table.insert(session, entry, log.last, log.filled + entry.room());
@@ -171,7 +171,7 @@ final class SqlStore implements Store {
                 return true;
             });
             for (Entry entry : entries) {
-                LogState log = catalog.of(entry.log());
+                LogState log = manifest.of(entry.log());
                 log.advance(entry);
                 housekeeper.appended(log, entry.room());
             }

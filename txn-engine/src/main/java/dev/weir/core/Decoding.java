@@ -32,14 +32,14 @@ public final class Decoding {
         return checks;
     }
 
-    private static long rows(Catalog.Item item, RawRows rows) {
+    private static long rows(Codebook.Item item, RawRows rows) {
         PlainReader keys = new PlainReader(item.keyShape());
         PlainReader values = new PlainReader(item.valueShape());
         for (RawRows.Row row : rows) {
             Snapshot.readWhole(keys, row.key());
             Snapshot.readWhole(values, row.value());
         }
-        return item.kind() == Catalog.Kind.TABLE ? rows.size() : 0;
+        return item.kind() == Codebook.Kind.TABLE ? rows.size() : 0;
     }
 
     public void archive(Entry entry) {

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Messages are never compared.
 public sealed interface Message {
-    /** A user's value, with what a reader needs that has another catalog, or a later class for it. */
-    record Value(Catalog.Kind kind, String name, String shape, byte[] bytes) {}
+    /** A user's value, with what a reader needs that has another codebook, or a later class for it. */
+    record Value(Codebook.Kind kind, String name, String shape, byte[] bytes) {}
 
     /**
      * Where the answers to a request go.

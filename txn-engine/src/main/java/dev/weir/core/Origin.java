@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Where a composite comes from.
  *
  * @param name the stream's name, or the program's
- * @param code a code of the catalog that has that name
+ * @param code a code of the codebook that has that name
  * @param inlet its index in a {@link Load}
  * @param programs what it triggers first
  */

@@ -1,8 +1,8 @@
 package dev.weir.core;
 
 import dev.weir.codec.Codec;
-import dev.weir.core.Catalog.Item;
-import dev.weir.core.Catalog.Kind;
+import dev.weir.core.Codebook.Item;
+import dev.weir.core.Codebook.Kind;
 import dev.weir.graph.Graph;
 import java.util.Map;
 import java.util.Set;
@@ -15,7 +15,7 @@ record Outline(String name, Set<Integer> tableCodes, Map<String, String> unitsBy
     private static final String TABLES = "tables";
     private static final String UNITS = "units";
 
-    static void write(Facts facts, Graph graph, Catalog catalog) {
+    static void write(Facts facts, Graph graph, Codebook codebook) {
         note(facts, NAME, Stream.of(graph.name()));
         note(
                 facts,
@@ -26,7 +26,7 @@ record Outline(String name, Set<Integer> tableCodes, Map<String, String> unitsBy
                                 table.name(),
                                 Codec.of(table.keyType()).shape(),
                                 Codec.of(table.valueType()).shape()))
-                        .map(item -> Integer.toString(catalog.code(item))));
+                        .map(item -> Integer.toString(codebook.code(item))));
         // No name holds a control character.
         note(
                 facts,

@@ -73,10 +73,10 @@ final class Parts {
         outputs = foundation.outputs;
         Migrations.check(graph.changes());
         Properties.replace(journal.tables, graph.properties());
-        Catalog catalog = new Catalog(journal.tables);
-        tables = new UserTables(this, catalog);
-        schema = new Schema(graph, catalog, new Retirements(foundation));
-        Outline.write(facts, graph, catalog);
+        Codebook codebook = new Codebook(journal.tables);
+        tables = new UserTables(this, codebook);
+        schema = new Schema(graph, codebook, new Retirements(foundation));
+        Outline.write(facts, graph, codebook);
         origins = new Origins(graph, schema);
         intake = new Intake(graph, schema, origins, () -> foundation.inUse().schema);
         post = new Post(this);

@@ -1,7 +1,7 @@
 package dev.weir.core;
 
 import dev.weir.codec.ByteSource;
-import dev.weir.core.Catalog.Item;
+import dev.weir.core.Codebook.Item;
 import dev.weir.core.Message.Value;
 import dev.weir.graph.Graph;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ final class Portable {
         schema.slots().forEach(slot -> byName.put(named(schema.item(slot.code()).kind(), slot.name()), slot));
     }
 
-    private static Item named(Catalog.Kind kind, String name) {
+    private static Item named(Codebook.Kind kind, String name) {
         return new Item(kind, name, "", "");
     }
 

@@ -56,7 +56,7 @@ final class Reception {
         if (input == null) {
             return List.of();
         }
-        Origin.Kind kind = input.kind() == Catalog.Kind.STREAM ? Origin.Kind.STREAM : Origin.Kind.INVOCATION;
+        Origin.Kind kind = input.kind() == Codebook.Kind.STREAM ? Origin.Kind.STREAM : Origin.Kind.INVOCATION;
         try {
             return parts.origins.find(kind, input.name()).programs();
         } catch (WeirException unknown) {
@@ -88,7 +88,7 @@ final class Reception {
         Value value = single.value();
         Envelope<Object> envelope = new Envelope<>(
                 portable.read(value), single.key(), single.eventTime(), single.terms(), single.position());
-        return value.kind() == Catalog.Kind.STREAM
+        return value.kind() == Codebook.Kind.STREAM
                 ? parts.intake.batch(source(value), envelope)
                 : parts.intake.invocation(
                         (Program<Object>) parts.schema.program(value.name()).spec().program, envelope);

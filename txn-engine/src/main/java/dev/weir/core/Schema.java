@@ -5,8 +5,8 @@ import dev.weir.Type;
 import dev.weir.WeirException;
 import dev.weir.codec.ByteSource;
 import dev.weir.codec.Codec;
-import dev.weir.core.Catalog.Item;
-import dev.weir.core.Catalog.Kind;
+import dev.weir.core.Codebook.Item;
+import dev.weir.core.Codebook.Kind;
 import dev.weir.graph.Graph;
 import dev.weir.graph.ProgramNode;
 import dev.weir.graph.StreamNode;
@@ -36,31 +36,31 @@ final class Schema {
     private final Map<String, ProgramNode> programs = new HashMap<>();
     private final Map<String, UnitNode> units = new HashMap<>();
 
-    Schema(Graph graph, Catalog catalog, Retirements retirements) {
+    Schema(Graph graph, Codebook codebook, Retirements retirements) {
         this.graph = graph;
         unitCodes = new int[graph.units().size()];
         for (UnitNode unit : graph.units()) {
-            unitCodes[unit.index()] = catalog.code(new Item(Kind.UNIT, unit.name(), "", ""));
+            unitCodes[unit.index()] = codebook.code(new Item(Kind.UNIT, unit.name(), "", ""));
             units.put(unit.name(), unit);
         }
         inputs = new Slot[graph.programs().size()];
         for (ProgramNode program : graph.programs()) {
-            inputs[program.index()] = bind(catalog, Kind.PROGRAM, program.spec().program);
+            inputs[program.index()] = bind(codebook, Kind.PROGRAM, program.spec().program);
             programs.put(program.name(), program);
-            program.spec().replies.forEach(reply -> bind(catalog, Kind.REPLY, reply));
-            program.spec().memos.forEach(memo -> bind(catalog, Kind.MEMO, memo));
+            program.spec().replies.forEach(reply -> bind(codebook, Kind.REPLY, reply));
+            program.spec().memos.forEach(memo -> bind(codebook, Kind.MEMO, memo));
         }
-        graph.streams().forEach(stream -> bind(catalog, Kind.STREAM, stream.source()));
-        graph.signals().forEach(signal -> bind(catalog, Kind.SIGNAL, signal));
-        catalog.items().forEach((item, code) -> items.put(code, item));
-        catalog.items().forEach((item, code) -> codes.put(item.name(), code));
-        retireTheRest(catalog, retirements);
+        graph.streams().forEach(stream -> bind(codebook, Kind.STREAM, stream.source()));
+        graph.signals().forEach(signal -> bind(codebook, Kind.SIGNAL, signal));
+        codebook.items().forEach((item, code) -> items.put(code, item));
+        codebook.items().forEach((item, code) -> codes.put(item.name(), code));
+        retireTheRest(codebook, retirements);
     }
 
     /** What is gone retires too, so that its name can later come back with another type. */
-    private void retireTheRest(Catalog catalog, Retirements retirements) {
+    private void retireTheRest(Codebook codebook, Retirements retirements) {
         Set<Integer> inUse = slots.values().stream().map(Slot::code).collect(Collectors.toSet());
-        catalog.items().forEach((item, code) -> {
+        codebook.items().forEach((item, code) -> {
             if (inUse.contains(code)) {
                 retirements.use(code);
             } else if (item.isLogged() && retirements.retire(code) && unreadable.containsKey(code)) {
@@ -69,13 +69,13 @@ final class Schema {
         });
     }
 
-    private Slot bind(Catalog catalog, Kind kind, Handle<?> handle) {
+    private Slot bind(Codebook codebook, Kind kind, Handle<?> handle) {
         return slots.computeIfAbsent(handle, absent -> {
             try {
                 Codec<Object> codec = codec(handle.type());
                 Item item = new Item(kind, handle.name(), "", codec.shape());
-                catalog.otherShapes(item).forEach((old, code) -> bindEarlier(old, code, codec));
-                Slot slot = new Slot(catalog.code(item), handle.name(), codec);
+                codebook.otherShapes(item).forEach((old, code) -> bindEarlier(old, code, codec));
+                Slot slot = new Slot(codebook.code(item), handle.name(), codec);
                 readers.put(slot.code(), codec::read);
                 return slot;
             } catch (WeirException e) {

@@ -3,8 +3,8 @@ package dev.weir.core;
 import dev.weir.WeirException;
 import dev.weir.codec.ByteSource;
 import dev.weir.codec.PlainReader;
-import dev.weir.core.Catalog.Item;
-import dev.weir.core.Catalog.Kind;
+import dev.weir.core.Codebook.Item;
+import dev.weir.core.Codebook.Kind;
 import dev.weir.table.RawRows;
 import dev.weir.table.Tables;
 import java.util.ArrayList;
@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A store's rows with no core around them, known by the catalog alone. Nothing here is ever written back. */
+/** A store's rows with no core around them, known by the codebook alone. Nothing here is ever written back. */
 public final class Snapshot {
     /** A user's table. Its expiries, if it has any, give a time for each key. */
     public record UserTable(
@@ -37,7 +37,7 @@ public final class Snapshot {
         tables = journal.tables;
         facts = new Facts(tables);
         outline = Outline.read(facts);
-        new Catalog(tables).items().forEach((item, code) -> items.put(code, item));
+        new Codebook(tables).items().forEach((item, code) -> items.put(code, item));
     }
 
     /** The tables of the last composition, by name. */
@@ -76,7 +76,7 @@ public final class Snapshot {
     Item item(int code) {
         Item item = items.get(code);
         if (item == null) {
-            throw new WeirException("Stored data is damaged: the catalog has no code " + code + ".");
+            throw new WeirException("Stored data is damaged: the codebook has no code " + code + ".");
         }
         return item;
     }

@@ -12,7 +12,7 @@ import java.util.List;
  */
 enum SystemTable {
     FACTS(0),
-    CATALOG(1),
+    CODEBOOK(1),
     MARKS(2),
     COMPOSITES(3),
     PRODUCERS(4),
@@ -27,7 +27,7 @@ enum SystemTable {
     PROPERTIES(13),
     CLAIMS(14);
 
-    /** The catalog hands out codes from here on. */
+    /** The codebook hands out codes from here on. */
     static final int FIRST_FREE_CODE = 24;
 
     private final int code;

@@ -6,8 +6,8 @@ import dev.weir.Type;
 import dev.weir.WeirException;
 import dev.weir.codec.ByteSource;
 import dev.weir.codec.Codec;
-import dev.weir.core.Catalog.Item;
-import dev.weir.core.Catalog.Kind;
+import dev.weir.core.Codebook.Item;
+import dev.weir.core.Codebook.Kind;
 import dev.weir.core.OpenTable.Stamp;
 import dev.weir.graph.Graph;
 import dev.weir.table.Rows;
@@ -27,15 +27,15 @@ final class UserTables {
     private final Parts parts;
     private final Graph graph;
     private final Tables tables;
-    private final Catalog catalog;
+    private final Codebook codebook;
     private final Set<Integer> opened = new HashSet<>();
     private final IdentityHashMap<Table<?, ?>, OpenTable<?, ?>> byHandle = new IdentityHashMap<>();
 
-    UserTables(Parts parts, Catalog catalog) {
+    UserTables(Parts parts, Codebook codebook) {
         this.parts = parts;
         this.graph = parts.graph;
         this.tables = parts.journal.tables;
-        this.catalog = catalog;
+        this.codebook = codebook;
         for (Table<?, ?> table : graph.tables()) {
             try {
                 byHandle.put(table, open(table));
@@ -46,7 +46,7 @@ final class UserTables {
                 throw new WeirException("In table \"" + table + "\": " + words(e), e);
             }
         }
-        catalog.items().forEach(this::checkLeftOver);
+        codebook.items().forEach(this::checkLeftOver);
     }
 
     @SuppressWarnings("unchecked") // Each entry was made from its own handle.
@@ -105,10 +105,10 @@ final class UserTables {
         Codec<K> keys = Codec.of(table.keyType());
         Codec<V> values = Codec.of(table.valueType());
         Item item = new Item(kind, table.name(), keys.shape(), values.shape());
-        int code = catalog.code(item);
+        int code = codebook.code(item);
         Rows<K, V> rows = tables.open(code, table, indexes);
         opened.add(code);
-        catalog.items().forEach((old, oldCode) -> {
+        codebook.items().forEach((old, oldCode) -> {
             if (oldCode != code && old.kind() == kind && isEarlierName(old.name(), table) && tables.size(oldCode) > 0) {
                 Function<ByteSource, K> key = keys.reader(old.keyShape(), graph.changes());
                 Function<ByteSource, V> value = values.reader(old.valueShape(), graph.changes());

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Verifier implements Verification {
     private final Set<String> damage = new LinkedHashSet<>();
 
-    /** Without the state log there is no catalog, and the other logs get only their checksums checked. */
+    /** Without the state log there is no codebook, and the other logs get only their checksums checked. */
     private @Nullable Snapshot snapshot;
 
     private long entries;

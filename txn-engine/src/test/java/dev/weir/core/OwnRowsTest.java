@@ -19,7 +19,7 @@ class OwnRowsTest {
     @Test
     void theCoresOwnRowsHaveTheShapesOfFormatOne() throws IOException {
         List<String> found = Stream.<Class<?>>of(
-                        Catalog.Item.class,
+                        Codebook.Item.class,
                         Claims.Held.class,
                         CompositeRows.Piece.class,
                         Failures.Kept.class,

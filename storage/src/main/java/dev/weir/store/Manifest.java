@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** The two small tables that describe a store: its format and trims, and its generations. */
-final class Catalog {
+final class Manifest {
     /** The version of the tables' layout. */
     static final int FORMAT = 1;
 
@@ -23,7 +23,7 @@ final class Catalog {
     private final Database database;
     private long lastId;
 
-    private Catalog(Database database) {
+    private Manifest(Database database) {
         this.database = database;
     }
 
@@ -37,22 +37,22 @@ final class Catalog {
         }
     }
 
-    static Catalog load(Database database, Session session) throws SQLException {
-        Catalog catalog = new Catalog(database);
+    static Manifest load(Database database, Session session) throws SQLException {
+        Manifest manifest = new Manifest(database);
         Map<String, Long> facts = new HashMap<>();
         try (ResultSet rows = session.query("SELECT name, amount FROM weir_facts")) {
             while (rows.next()) {
                 facts.put(rows.getString(1), rows.getLong(2));
             }
         }
-        long format = catalog.fact(facts, "format");
+        long format = manifest.fact(facts, "format");
         if (format > FORMAT) {
             throw Damage.newerFormat(database.name(), format, FORMAT);
         }
-        Map<String, List<Generation>> generations = catalog.loadGenerations(session);
+        Map<String, List<Generation>> generations = manifest.loadGenerations(session);
         for (Log log : Log.values()) {
             LogState state = new LogState(log);
-            state.trimmed = catalog.fact(facts, trimmedFact(log));
+            state.trimmed = manifest.fact(facts, trimmedFact(log));
             List<Generation> own = generations.get(log.name());
             if (own != null) {
                 own.sort(Comparator.comparingLong(Generation::after));
@@ -61,9 +61,9 @@ final class Catalog {
                 state.last = Math.max(end.position(), state.newest().after());
                 state.filled = end.filled();
             }
-            catalog.logs.put(log, state);
+            manifest.logs.put(log, state);
         }
-        return catalog;
+        return manifest;
     }
 
     LogState of(Log log) {

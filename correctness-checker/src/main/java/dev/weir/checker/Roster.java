@@ -1,5 +1,6 @@
 package dev.weir.checker;
 
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Every unit and program that the history has declared so far, and what each composition said of them. */
-final class Catalog {
+final class Roster {
     final Names units = new Names();
     final Names programs = new Names();
 

@@ -13,7 +13,7 @@ import java.util.Map;
  * Gives each name, in each shape that it has had, a small code for good. The journal speaks in these codes, so it holds
  * no class names, and what was written in an earlier shape can still be told apart and read.
  */
-final class Catalog {
+final class Codebook {
     enum Kind {
         TABLE,
         STAMPS,
@@ -37,8 +37,8 @@ final class Catalog {
     private final Rows<Integer, Item> rows;
     private final Map<Item, Integer> codes = new LinkedHashMap<>();
 
-    Catalog(Tables tables) {
-        rows = SystemTable.CATALOG.open(tables, Integer.class, Item.class);
+    Codebook(Tables tables) {
+        rows = SystemTable.CODEBOOK.open(tables, Integer.class, Item.class);
         List<Row<Integer, Item>> stored = new ArrayList<>(rows.scan());
         stored.sort(Comparator.comparing(Row::key));
         stored.forEach(row -> codes.put(row.value(), row.key()));
