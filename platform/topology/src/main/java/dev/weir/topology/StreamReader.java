@@ -11,7 +11,8 @@ public interface StreamReader extends AutoCloseable {
     /**
      * The next entries, as soon as there is one. Ask again only when the future has completed, which it does on one of
      * the platform's threads: do not block there. It is empty once the reader or the platform is closed, and fails with
-     * {@link TopologyException.Reason#GONE} if the position has passed the horizon.
+     * {@link TopologyException.Reason#GONE} if the position has passed the horizon. Cancelling it, or
+     * timing it out, loses no entry.
      */
     CompletableFuture<List<Entry>> next(int limit);
 

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.weir.topology.TopologyException;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -18,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +35,16 @@ public final class Json {
     /** Leaves room for the envelopes in which the platform itself carries a value. */
     private static final int MAX_PARSED_DEPTH = MAX_DEPTH + 16;
 
+    /** The longest name of a field that the parser reads. */
+    private static final int MAX_NAME = StreamReadConstraints.DEFAULT_MAX_NAME_LEN;
+
+    /** Below this, a double holds every whole number. */
+    private static final double EXACT = 0x1p53;
+
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            // The JDK's own spelling of a double changed in Java 19, and keys and hashes are made from this text.
+            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .build();
 
     private static final Pattern PARSERS_OWN_ADVICE = Pattern.compile(
@@ -106,6 +117,38 @@ public final class Json {
         return copy(value, 0);
     }
 
+    /** Text that is equal for equal values, 2 and 2.0 among them. */
+    public static String canonical(@Nullable Object value) {
+        return write(normal(value));
+    }
+
+    /** A whole number as one, whatever its class. */
+    public static Object plain(double number) {
+        return number == Math.rint(number) && Math.abs(number) < EXACT ? (Object) (long) number : (Object) number;
+    }
+
+    private static @Nullable Object normal(@Nullable Object value) {
+        if (value instanceof Double number) {
+            return plain(number);
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().map(Json::normal).toList();
+        }
+        if (value instanceof Map<?, ?> map) {
+            Map<String, @Nullable Object> sorted = new TreeMap<>();
+            map.forEach((name, each) -> sorted.put(String.valueOf(name), normal(each)));
+            return sorted;
+        }
+        return value;
+    }
+
+    static String name(String name) {
+        if (name.length() > MAX_NAME) {
+            throw new IllegalArgumentException("A field's name has at most 50,000 characters.");
+        }
+        return name;
+    }
+
     private static @Nullable Object copy(@Nullable Object value, int depth) {
         if (value == null || value instanceof String || value instanceof Long || value instanceof Boolean) {
             return value;
@@ -124,7 +167,7 @@ public final class Json {
         }
         if (value instanceof Map<?, ?> map) {
             Map<String, @Nullable Object> copy = new LinkedHashMap<>();
-            map.forEach((key, each) -> copy.put(String.valueOf(key), copy(each, depth + 1)));
+            map.forEach((key, each) -> copy.put(name(String.valueOf(key)), copy(each, depth + 1)));
             return Collections.unmodifiableMap(copy);
         }
         if (value instanceof Collection<?> list) {

@@ -77,7 +77,7 @@ public final class JsonItem implements Item {
     @Override
     public Item with(String field, @Nullable Object value) {
         Map<String, @Nullable Object> changed = new LinkedHashMap<>(fields());
-        changed.put(field, Json.copyOf(value));
+        changed.put(Json.name(field), Json.copyOf(value));
         return new JsonItem(millis, Collections.unmodifiableMap(changed), null);
     }
 

@@ -12,7 +12,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the operators share about fields and their schemas. */
@@ -22,7 +21,6 @@ final class Fields {
     static final Schema.Field BOOLEAN = Schema.Field.of(Schema.Kind.BOOLEAN);
 
     private static final int MAX_KEY = 1000;
-    private static final double EXACT = 0x1p53;
 
     private Fields() {}
 
@@ -51,11 +49,6 @@ final class Fields {
         return required(item, field) == null;
     }
 
-    /** Text that is equal for equal values, 2 and 2.0 among them. */
-    static String text(@Nullable Object value) {
-        return Json.write(normal(value));
-    }
-
     /** The values of some fields as part of a row's key. No such key starts with another. */
     static String key(Item item, List<String> fields) {
         if (fields.isEmpty()) {
@@ -63,7 +56,7 @@ final class Fields {
         }
         List<@Nullable Object> values = new ArrayList<>();
         fields.forEach(field -> values.add(required(item, field)));
-        String key = text(values);
+        String key = Json.canonical(values);
         if (key.length() > MAX_KEY) {
             throw new IllegalArgumentException("The key " + fields + " takes more than 1,000 characters.");
         }
@@ -79,29 +72,10 @@ final class Fields {
         return values;
     }
 
-    /** A whole number as one, whatever its class. */
-    static Object plain(double number) {
-        return number == Math.rint(number) && Math.abs(number) < EXACT ? (Object) (long) number : (Object) number;
-    }
-
-    private static @Nullable Object normal(@Nullable Object value) {
-        if (value instanceof Double number) {
-            return plain(number);
-        }
-        if (value instanceof List<?> list) {
-            return list.stream().map(Fields::normal).toList();
-        }
-        if (value instanceof Map<?, ?> map) {
-            Map<String, @Nullable Object> sorted = new TreeMap<>();
-            map.forEach((name, each) -> sorted.put(String.valueOf(name), normal(each)));
-            return sorted;
-        }
-        return value;
-    }
-
     static byte[] digest(@Nullable Object value) {
         try {
-            return MessageDigest.getInstance("SHA-256").digest(text(value).getBytes(UTF_8));
+            return MessageDigest.getInstance("SHA-256")
+                    .digest(Json.canonical(value).getBytes(UTF_8));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JVM has SHA-256.", e);
         }

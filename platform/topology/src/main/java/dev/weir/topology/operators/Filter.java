@@ -5,6 +5,7 @@ import dev.weir.topology.Operator;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Schema;
 import dev.weir.topology.Step;
+import dev.weir.topology.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,10 +51,10 @@ final class Filter implements Operator {
 
     /** Text also stands for the number or boolean that it spells, since a form can give nothing else. */
     private Predicate<Item> equalTo(Object wanted) {
-        String text = wanted instanceof String spelled ? spelled : Fields.text(wanted);
+        String text = wanted instanceof String spelled ? spelled : Json.canonical(wanted);
         return item -> item.get(field) instanceof String value
                 ? value.equals(wanted)
-                : Fields.text(item.get(field)).equals(text);
+                : Json.canonical(item.get(field)).equals(text);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.weir.topology.Operator;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Schema;
 import dev.weir.topology.Step;
+import dev.weir.topology.json.Json;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -52,7 +53,7 @@ final class Mapping implements Operator {
     }
 
     private @Nullable Object compute(Item item) {
-        return Fields.isGap(item, field) ? null : Fields.plain(item.number(field) * times + plus);
+        return Fields.isGap(item, field) ? null : Json.plain(item.number(field) * times + plus);
     }
 
     /** A renamed field replaces one that had its new name. */

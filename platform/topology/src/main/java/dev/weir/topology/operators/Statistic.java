@@ -6,6 +6,7 @@ import dev.weir.topology.Parameters;
 import dev.weir.topology.Schema;
 import dev.weir.topology.State;
 import dev.weir.topology.Step;
+import dev.weir.topology.json.Json;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -89,7 +90,7 @@ final class Statistic implements Operator, Windows.Fold {
             if (state.get(total + key) instanceof Number before) {
                 value = kind.merge(before.doubleValue(), value);
             }
-            state.put(total + key, Fields.plain(value));
+            state.put(total + key, Json.plain(value));
         }
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         by.forEach(name -> fields.put(name, item.get(name)));
@@ -105,7 +106,7 @@ final class Statistic implements Operator, Windows.Fold {
         return switch (kind) {
             case COUNT -> count;
             case AVERAGE -> value / (double) count;
-            default -> Fields.plain(value);
+            default -> Json.plain(value);
         };
     }
 

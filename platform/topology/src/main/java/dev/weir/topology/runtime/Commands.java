@@ -8,7 +8,7 @@ import dev.weir.topology.TopologyException;
 record Commands(Site site, Pumps pumps) {
     void stop(String node) {
         command(new Ports.Command(Ports.Verb.STOP, node, 0, "It was stopped on request."));
-        pumps.feed(site.plan.station(node).circuit).kickAll();
+        pumps.kick(site.plan.station(node).circuit);
     }
 
     void start(String node) {

@@ -32,11 +32,17 @@ final class Feed extends Pump {
     private static final int WINDOW = 8192;
     private static final int SERVING = 1024;
 
+    /** The same two by the size of the items as JSON, in characters. A serving ends with the chunk that fills it. */
+    private static final long WINDOW_CHARS = 16 << 20;
+
+    static final long SERVING_CHARS = 2 << 20;
+
     private final String name;
     private final Tail tail;
     private final Map<String, Long> cursors = new ConcurrentHashMap<>();
     private final AtomicLong submitted = new AtomicLong();
     private final AtomicLong processed = new AtomicLong();
+    private final AtomicLong unprocessedChars = new AtomicLong();
     private final List<Pump> sharers = new CopyOnWriteArrayList<>();
     private volatile Mouth mouth;
     private volatile boolean held;
@@ -107,14 +113,18 @@ final class Feed extends Pump {
 
     /** How many items may be submitted now. */
     int room() {
-        return held || submitted() - processed() > WINDOW - SERVING || mouth.isShut() ? 0 : SERVING;
+        boolean isFull =
+                submitted() - processed() > WINDOW - SERVING || unprocessedChars.get() > WINDOW_CHARS - SERVING_CHARS;
+        return held || isFull || mouth.isShut() ? 0 : SERVING;
     }
 
     /** Counts items against the window until they have been processed. */
     @SuppressWarnings("FutureReturnValueIgnored") // It fails only with the engine.
-    void track(int items, CompletableFuture<?> done) {
+    void track(int items, long chars, CompletableFuture<?> done) {
+        unprocessedChars.addAndGet(chars);
         submitted.addAndGet(items);
         done.thenRun(() -> {
+            unprocessedChars.addAndGet(-chars);
             processed.addAndGet(items);
             kickAll();
         });
@@ -127,28 +137,39 @@ final class Feed extends Pump {
             return false;
         }
         List<Logged> due = new ArrayList<>();
-        tail.followed(streams()).forEach((stream, head) -> {
-            List<Logged> read = tail.read(stream, cursor(stream), head, room);
+        long lastKnown = Long.MAX_VALUE;
+        for (Map.Entry<String, Long> head : tail.followed(streams()).entrySet()) {
+            List<Logged> read = read(head.getKey(), head.getValue(), room);
             due.addAll(read);
-            long next = read.isEmpty() ? head + 1 : read.get(0).chunk().first();
-            if (next > cursor(stream) + 1) {
-                System.getLogger("dev.weir.topology")
-                        .log(
-                                System.Logger.Level.ERROR,
-                                this + " fell behind the horizon, and missed the items of \"" + stream + "\" after "
-                                        + cursor(stream) + " and before " + next + ".");
-                cursors.put(stream, next - 1);
+            if (!read.isEmpty() && read.get(read.size() - 1).chunk().last() < head.getValue()) {
+                lastKnown = Math.min(lastKnown, read.get(read.size() - 1).id());
             }
-        });
-        // Each stream gave as many as there is room for, so the first that many of all are the log's next.
+        }
+        // Past the end of what was read of a stream that has more, the log's order is not known yet.
+        long through = lastKnown;
+        due.removeIf(logged -> logged.id() > through);
         due.sort(Comparator.comparingLong(Logged::id));
         submitRuns(due, room);
         return !due.isEmpty();
     }
 
+    private List<Logged> read(String stream, long head, int room) {
+        List<Logged> read = tail.read(stream, cursor(stream), head, room, SERVING_CHARS);
+        long next = read.isEmpty() ? head + 1 : read.get(0).chunk().first();
+        if (next > cursor(stream) + 1) {
+            LOG.log(
+                    System.Logger.Level.ERROR,
+                    this + " fell behind the horizon, and missed the items of \"" + stream + "\" after "
+                            + cursor(stream) + " and before " + next + ".");
+            cursors.put(stream, next - 1);
+        }
+        return read;
+    }
+
     private void submitRuns(List<Logged> due, int room) {
         int left = room;
-        for (int i = 0; i < due.size() && left > 0; ) {
+        long chars = 0;
+        for (int i = 0; i < due.size() && left > 0 && chars < SERVING_CHARS; ) {
             Chunk start = due.get(i).chunk();
             List<Item> run = new ArrayList<>();
             for (; i < due.size() && left > 0 && due.get(i).chunk().stream().equals(start.stream()); i++) {
@@ -158,7 +179,9 @@ final class Feed extends Pump {
                 left -= items.size();
             }
             Chunk chunk = new Chunk(start.stream(), start.first(), run);
-            track(run.size(), mouth.submit(chunk, new Position(producer(chunk.stream()), chunk.last())));
+            long weight = chunk.weight();
+            chars += weight;
+            track(run.size(), weight, mouth.submit(chunk, new Position(producer(chunk.stream()), chunk.last())));
             cursors.put(chunk.stream(), chunk.last());
         }
     }

@@ -75,7 +75,7 @@ final class FileStorage extends Pump {
     boolean move() {
         try {
             FileChannel open = file != null ? file : open();
-            List<Entry> entries = tail.entries(node.id, written, tail.followed(node.id), AT_ONCE);
+            List<Entry> entries = tail.page(node.id, written, tail.followed(node.id), AT_ONCE);
             if (entries.isEmpty()) {
                 return false;
             }

@@ -83,4 +83,13 @@ final class Node {
         faultScore = 0;
         problem = "";
     }
+
+    /** Whatever removed the node has been done by now, so a fault of its operator's is only logged. */
+    void close() {
+        try {
+            code.operator().close();
+        } catch (RuntimeException e) {
+            Pump.LOG.log(System.Logger.Level.WARNING, "\"" + id + "\" did not close: " + Fault.words(e));
+        }
+    }
 }

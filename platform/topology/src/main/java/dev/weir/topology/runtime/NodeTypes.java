@@ -3,12 +3,10 @@ package dev.weir.topology.runtime;
 import dev.weir.topology.ActuatorType;
 import dev.weir.topology.Item;
 import dev.weir.topology.NodeType;
-import dev.weir.topology.Operator;
 import dev.weir.topology.OperatorType;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Schema;
 import dev.weir.topology.SensorType;
-import dev.weir.topology.Step;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.devices.Simulated;
 import dev.weir.topology.operators.BuiltIns;
@@ -31,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The operators, sensors and actuators that there are, and the making of a node's code from them. */
 final class NodeTypes {
-    static final String BEAT = "sample";
-
     private static final int DEFAULT_RING = 1000;
     private static final int MAX_RING = 10_000_000;
 
@@ -184,58 +180,5 @@ final class NodeTypes {
         }
         node.params().only(type.parameters().keySet());
         return type;
-    }
-
-    private record Passing(Schema needs, boolean isStateless) implements Operator {
-        @Override
-        public void work(Step step, String input, Item item) {
-            step.send(item);
-        }
-
-        @Override
-        public Schema expects(String input) {
-            return needs;
-        }
-
-        @Override
-        public Schema output(Map<String, Schema> inputs) {
-            return Schema.common(inputs.values());
-        }
-    }
-
-    private record Storing(long capacity) implements Operator {
-        @Override
-        public void work(Step step, String input, Item item) {
-            new Ledger(step.state()).add(item, capacity);
-            step.send(item);
-        }
-
-        @Override
-        public Schema output(Map<String, Schema> inputs) {
-            return Schema.common(inputs.values());
-        }
-    }
-
-    /** Sets the timer whose beats the sensor's call answers. */
-    private record Sampling(Duration period, Schema schema) implements Operator {
-        @Override
-        public void init(Step step) {
-            step.every(BEAT, period);
-        }
-
-        @Override
-        public void work(Step step, String input, Item item) {
-            step.send(item);
-        }
-
-        @Override
-        public boolean isStateless() {
-            return true;
-        }
-
-        @Override
-        public Schema output(Map<String, Schema> inputs) {
-            return schema;
-        }
     }
 }

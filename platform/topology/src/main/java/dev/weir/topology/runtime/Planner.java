@@ -36,7 +36,7 @@ final class Planner {
             planner.wire(topologies);
             return planner.plan;
         } catch (RuntimeException e) {
-            planner.made.forEach(node -> node.code.operator().close());
+            planner.made.forEach(Node::close);
             throw e;
         }
     }

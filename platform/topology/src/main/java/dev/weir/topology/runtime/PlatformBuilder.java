@@ -8,7 +8,6 @@ import dev.weir.topology.NodeType;
 import dev.weir.topology.Platform;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.server.Peers;
-import dev.weir.topology.server.ServerExtension;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -91,30 +90,25 @@ public final class PlatformBuilder implements Platform.Builder {
         NodeTypes types = new NodeTypes(new Allowed(Set.copyOf(hosts), files, secrets), provided);
         Site site = new Site(types, List.copyOf(extensions), linger, new Placing(peers));
         Engine engine = null;
+        RunningPlatform platform = null;
         try {
-            engine = Engine.open(site::restore, location, extendedOptions());
+            engine = Engine.open(site::restore, location, site.options(options));
             site.opened(engine);
-            return new RunningPlatform(site, maxLag).start();
+            platform = new RunningPlatform(site, maxLag);
+            return platform.start();
         } catch (RuntimeException e) {
-            if (engine != null) {
-                engine.close();
+            if (platform != null) {
+                platform.close();
+            } else {
+                if (engine != null) {
+                    engine.close();
+                }
+                site.close();
             }
-            site.threads.close();
-            Rewiring.close(site.plan.stations.values());
             throw e instanceof TopologyException refused
                     ? new TopologyException(
                             refused.reason(), "What is deployed in the store cannot run here. " + e.getMessage())
                     : e;
         }
-    }
-
-    private Options extendedOptions() {
-        Options extended = options;
-        for (Extension extension : extensions) {
-            if (extension instanceof ServerExtension own) {
-                extended = own.options(extended);
-            }
-        }
-        return extended;
     }
 }

@@ -6,6 +6,7 @@ import dev.weir.Source;
 import dev.weir.engine.Batch;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Outcome;
+import dev.weir.topology.json.Json;
 import java.util.concurrent.CompletableFuture;
 
 /** The handles of a topology itself, which last through its changes. */
@@ -70,7 +71,7 @@ final class Ports {
         return key.isEmpty()
                 ? source
                 : source.keyedBy(hop ->
-                        Integer.toString(String.valueOf(hop.item().get(key)).hashCode()));
+                        Integer.toString(Json.canonical(hop.item().get(key)).hashCode()));
     }
 
     /** Commands for one node keep their order. */

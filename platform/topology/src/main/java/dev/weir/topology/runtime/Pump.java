@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Moves something along in the background, on one thread at a time, and holds none while there is nothing to move. */
 abstract class Pump {
-    private static final System.Logger LOG = System.getLogger("dev.weir.topology");
+    static final System.Logger LOG = System.getLogger("dev.weir.topology");
     private static final Duration AFTER_FAULT = Duration.ofSeconds(1);
 
     final Threads threads;

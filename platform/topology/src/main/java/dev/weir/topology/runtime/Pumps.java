@@ -92,7 +92,12 @@ final class Pumps {
         feeds.values().forEach(Pump::kick);
     }
 
-    Feed feed(Circuit circuit) {
+    /** A topology that is just being deployed or removed has no feed to kick. */
+    void kick(Circuit circuit) {
+        Optional.ofNullable(feeds.get(circuit.ports.name)).ifPresent(Feed::kickAll);
+    }
+
+    private Feed feed(Circuit circuit) {
         return Objects.requireNonNull(feeds.get(circuit.ports.name));
     }
 
@@ -166,8 +171,15 @@ final class Pumps {
         return false;
     }
 
+    boolean awaitIdle(Duration timeout) {
+        return Threads.await(timeout, () -> {
+            OptionalLong count = idleAt();
+            return count.isPresent() && count.equals(idleAt());
+        });
+    }
+
     /** Whether nothing is left to move or to process. Only twice in a row with the same count does it prove that. */
-    OptionalLong idleAt() {
+    private OptionalLong idleAt() {
         if (!replays.values().stream().allMatch(Replay::isIdle)
                 || site.plan.circuits.values().stream().anyMatch(Circuit::isReleasing)) {
             return OptionalLong.empty();

@@ -48,42 +48,56 @@ final class Readers {
         all.forEach(Cursor::close);
     }
 
+    /** A reader moves on only by what its answer holds, so one that is cancelled or timed out loses nothing. */
+    private record Question(long after, int limit, CompletableFuture<List<Entry>> answer) {
+        long reached() {
+            List<Entry> given = answer.isDone() && !answer.isCompletedExceptionally() ? answer.join() : List.of();
+            return given == null || given.isEmpty()
+                    ? after
+                    : given.get(given.size() - 1).position();
+        }
+    }
+
     private final class Cursor implements StreamReader {
         private final String stream;
         private final AtomicBoolean open = new AtomicBoolean(true);
-        private volatile long position;
-        private volatile int limit;
-        private volatile CompletableFuture<List<Entry>> answer = CompletableFuture.completedFuture(List.of());
+        private volatile Question last;
+
+        /** For a reader from the start: through where all of the stream has passed the horizon. */
+        private volatile long gone;
 
         Cursor(String stream, long position) {
             this.stream = stream;
-            this.position = position;
+            last = new Question(position, 1, CompletableFuture.completedFuture(List.of()));
         }
 
         @Override
         public CompletableFuture<List<Entry>> next(int limit) {
-            if (limit < 1 || !answer.isDone()) {
+            if (limit < 1 || !last.answer().isDone()) {
                 throw new IllegalStateException("Ask for at least one entry, and only once at a time.");
             }
-            CompletableFuture<List<Entry>> asked = new CompletableFuture<>();
-            this.limit = limit;
-            answer = asked;
+            Question asked = new Question(position(), limit, new CompletableFuture<>());
+            last = asked;
             synchronized (Readers.this) {
-                if (isBehind()) {
+                if (isOver()) {
+                    asked.answer().complete(List.of());
+                } else if (isBehind(asked.after())) {
                     threads.execute(this::serve);
                 }
             }
-            return asked;
+            return asked.answer();
+        }
+
+        private boolean isOver() {
+            synchronized (Readers.this) {
+                return closed || !open.get();
+            }
         }
 
         /** Says whether there is something to answer with. If not, it waits. */
-        private boolean isBehind() {
+        private boolean isBehind(long position) {
             synchronized (Readers.this) {
-                if (closed || !open.get()) {
-                    answer.complete(List.of());
-                    return false;
-                }
-                if (position < tail.followed(stream)) {
+                if (isOver() || position < tail.followed(stream)) {
                     return true;
                 }
                 waiting.computeIfAbsent(stream, name -> new HashSet<>()).add(this);
@@ -92,33 +106,41 @@ final class Readers {
         }
 
         private void serve() {
-            if (!isBehind()) {
-                return;
-            }
+            Question asked = last;
             try {
-                long through = tail.followed(stream);
-                List<Entry> entries = tail.page(stream, position, through, limit);
-                long oldest = entries.isEmpty() ? through + 1 : entries.get(0).position();
-                if (position > 0 && oldest > position + 1) {
-                    throw new TopologyException(
-                            TopologyException.Reason.GONE,
-                            "The stream \"" + stream + "\" no longer has the items after " + position + ". Read after "
-                                    + (oldest - 1) + " to go on with the oldest that it has.");
-                }
-                position = oldest + entries.size() - 1;
-                if (entries.isEmpty()) {
-                    serve();
-                } else {
-                    answer.complete(entries);
+                while (!asked.answer().isDone() && isBehind(Math.max(asked.after(), gone))) {
+                    answer(asked);
                 }
             } catch (RuntimeException e) {
-                answer.completeExceptionally(e);
+                asked.answer().completeExceptionally(e);
+            }
+        }
+
+        private void answer(Question asked) {
+            if (isOver()) {
+                asked.answer().complete(List.of());
+                return;
+            }
+            long position = Math.max(asked.after(), gone);
+            long through = tail.followed(stream);
+            List<Entry> entries = tail.page(stream, position, through, asked.limit());
+            long oldest = entries.isEmpty() ? through + 1 : entries.get(0).position();
+            if (position > 0 && oldest > position + 1) {
+                throw new TopologyException(
+                        TopologyException.Reason.GONE,
+                        "The stream \"" + stream + "\" no longer has the items after " + position + ". Read after "
+                                + (oldest - 1) + " to go on with the oldest that it has.");
+            }
+            if (entries.isEmpty()) {
+                gone = through;
+            } else {
+                asked.answer().complete(entries);
             }
         }
 
         @Override
         public long position() {
-            return position;
+            return Math.max(last.reached(), gone);
         }
 
         @Override
@@ -131,7 +153,7 @@ final class Readers {
                     });
                 }
                 listeners.readerLeft(stream);
-                answer.complete(List.of());
+                last.answer().complete(List.of());
             }
         }
     }

@@ -75,9 +75,12 @@ final class Replay extends Pump {
         List<Hop> hops = new ArrayList<>();
         TopologyException broken = null;
         long checksum = 0;
+        long chars = 0;
         try {
-            while (hops.size() < most && open.next()) {
-                hops.add(row(open));
+            while (hops.size() < most && chars < Feed.SERVING_CHARS && open.next()) {
+                Hop row = row(open);
+                hops.add(row);
+                chars += row.item().json().length();
                 checksum = open.checksum();
             }
         } catch (TopologyException e) {
@@ -90,7 +93,7 @@ final class Replay extends Pump {
         if (!hops.isEmpty()) {
             rows += hops.size();
             Position last = new Position(node.program.name(), rows, end ? ENDED : Long.toString(checksum));
-            feed.track(hops.size(), station.circuit.submit(hops, last));
+            feed.track(hops.size(), chars, station.circuit.submit(hops, last));
         }
         if (broken != null) {
             throw broken;

@@ -173,6 +173,6 @@ final class Rewiring {
     }
 
     static void close(Collection<Station> stations) {
-        stations.forEach(station -> station.node.code.operator().close());
+        stations.forEach(station -> station.node.close());
     }
 }

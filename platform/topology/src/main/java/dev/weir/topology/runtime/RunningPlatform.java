@@ -1,7 +1,6 @@
 package dev.weir.topology.runtime;
 
 import dev.weir.Source;
-import dev.weir.WeirException;
 import dev.weir.engine.Engine;
 import dev.weir.topology.ActuatorType;
 import dev.weir.topology.Binding;
@@ -17,28 +16,23 @@ import dev.weir.topology.Receipt;
 import dev.weir.topology.SensorType;
 import dev.weir.topology.StreamInfo;
 import dev.weir.topology.StreamReader;
-import dev.weir.topology.TopologyException;
 import dev.weir.topology.server.Migration;
 import dev.weir.topology.server.ServedPlatform;
 import java.net.URI;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The facade: it hands each call to the part whose job it is. */
 final class RunningPlatform implements ServedPlatform {
     private final Site site;
-    private final int maxLag;
     private final Tail tail;
     private final Readers readers;
     private final Pumps pumps;
@@ -47,11 +41,11 @@ final class RunningPlatform implements ServedPlatform {
     private final Commands commands;
     private final Migrations migrations;
     private final Inspection inspection;
+    private final Streams streams;
     private final AtomicBoolean open = new AtomicBoolean(true);
 
     RunningPlatform(Site site, int maxLag) {
         this.site = site;
-        this.maxLag = maxLag;
         tail = new Tail(site.engine(), site.log);
         readers = new Readers(tail, site.listeners, site.threads.reading);
         pumps = new Pumps(site, tail);
@@ -60,6 +54,7 @@ final class RunningPlatform implements ServedPlatform {
         commands = new Commands(site, pumps);
         migrations = new Migrations(site, rewiring);
         inspection = new Inspection(site, tail, pumps);
+        streams = new Streams(site, tail, pumps, maxLag);
     }
 
     Platform start() {
@@ -172,37 +167,17 @@ final class RunningPlatform implements ServedPlatform {
 
     @Override
     public CompletableFuture<Receipt> publish(Publication publication) {
-        try {
-            String stream = Names.stream(publication.stream());
-            if (site.plan.stations.containsKey(Names.owner(stream))) {
-                throw new TopologyException(
-                        TopologyException.Reason.CONFLICT,
-                        "\"" + stream + "\" is the output of a node, and only that node can add to it.");
-            }
-            if (pumps.allLag(stream, maxLag)) {
-                throw new TopologyException(
-                        TopologyException.Reason.FULL,
-                        "All that read \"" + stream + "\" are " + maxLag + " or more items behind. Try again later.");
-            }
-            return site.gate.publish(engine(), publication).thenApply(receipt -> {
-                tail.acknowledged(stream, receipt.position());
-                return receipt;
-            });
-        } catch (WeirException e) {
-            return CompletableFuture.failedFuture(e);
-        }
+        return streams.publish(publication);
     }
 
     @Override
     public long position(String stream, String producer) {
-        return Publishing.position(engine(), Names.stream(stream), producer);
+        return streams.position(stream, producer);
     }
 
     @Override
     public List<Entry> read(String stream, long after, int limit) {
-        long start = Math.max(0, after);
-        long followed = tail.followed(Names.stream(stream));
-        return tail.entries(stream, start, followed - start >= limit ? followed : tail.head(stream), limit);
+        return streams.read(stream, after, limit);
     }
 
     @Override
@@ -217,12 +192,12 @@ final class RunningPlatform implements ServedPlatform {
 
     @Override
     public long listen(String stream, String listener) {
-        return site.listeners.listen(Names.followed(stream), Names.label("A listener", listener));
+        return streams.listen(stream, listener);
     }
 
     @Override
     public void unlisten(String stream, String listener) {
-        site.listeners.unlisten(Names.followed(stream), Names.label("A listener", listener));
+        streams.unlisten(stream, listener);
     }
 
     @Override
@@ -242,10 +217,7 @@ final class RunningPlatform implements ServedPlatform {
 
     @Override
     public Set<String> remoteStreams() {
-        return site.plan.deployed().stream()
-                .flatMap(topology -> topology.starts().keySet().stream())
-                .filter(Names::isRemote)
-                .collect(Collectors.toUnmodifiableSet());
+        return streams.remote();
     }
 
     @Override
@@ -295,18 +267,7 @@ final class RunningPlatform implements ServedPlatform {
 
     @Override
     public <T> void feed(Source<T> source, Set<String> streams, Function<Entry, T> batch) {
-        String name = "extension " + source.name();
-        Map<String, Long> starts = new HashMap<>();
-        streams.forEach(stream -> starts.put(stream, listen(stream, name)));
-        pumps.feedExtension(
-                name,
-                (chunk, last) -> engine().submitAll(
-                                source, chunk.entries().stream().map(batch).toList(), last)
-                        .outcomes(),
-                starts);
-        site.listeners.streamsOf(name).stream()
-                .filter(stream -> !streams.contains(stream))
-                .forEach(stream -> unlisten(stream, name));
+        this.streams.feed(source, streams, batch);
     }
 
     @Override
@@ -316,10 +277,7 @@ final class RunningPlatform implements ServedPlatform {
 
     @Override
     public boolean awaitIdle(Duration timeout) {
-        return Threads.await(timeout, () -> {
-            OptionalLong count = pumps.idleAt();
-            return count.isPresent() && count.equals(pumps.idleAt());
-        });
+        return pumps.awaitIdle(timeout);
     }
 
     @Override
@@ -338,8 +296,7 @@ final class RunningPlatform implements ServedPlatform {
             engine().close();
         } finally {
             pumps.close();
-            site.threads.close();
-            Rewiring.close(site.plan.stations.values());
+            site.close();
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.weir.topology.runtime;
 import dev.weir.Composition;
 import dev.weir.View;
 import dev.weir.engine.Engine;
+import dev.weir.engine.Options;
 import dev.weir.topology.Extension;
 import dev.weir.topology.Item;
 import dev.weir.topology.server.ServerExtension;
@@ -59,6 +60,15 @@ final class Site {
         return plan.compose(this, empty);
     }
 
+    /** The options with which the engine is to open. */
+    Options options(Options asked) {
+        Options options = asked;
+        for (ServerExtension extension : ofServer) {
+            options = extension.options(options);
+        }
+        return options;
+    }
+
     void opened(Engine engine) {
         this.engine = engine;
         engine.read(view -> {
@@ -110,6 +120,11 @@ final class Site {
 
     void awaitLoaded() throws InterruptedException {
         loading.await();
+    }
+
+    void close() {
+        threads.close();
+        Rewiring.close(plan.stations.values());
     }
 
     private void listenersChanged(String stream) {

@@ -129,7 +129,7 @@ final class Tail {
                 .toList();
     }
 
-    private List<Logged> read(String stream, long after, long through, int limit, long enoughChars) {
+    List<Logged> read(String stream, long after, long through, int limit, long enoughChars) {
         long characters = 0;
         List<Logged> found = new ArrayList<>();
         Deque<Logged> loaded = new ArrayDeque<>();

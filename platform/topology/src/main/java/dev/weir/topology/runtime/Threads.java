@@ -7,7 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -24,7 +24,7 @@ final class Threads {
 
     private final ExecutorService pool = Executors.newCachedThreadPool(DAEMONS);
     private final ExecutorService readers = Executors.newFixedThreadPool(READING_THREADS, DAEMONS);
-    private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(DAEMONS);
+    private final ScheduledThreadPoolExecutor clock = new ScheduledThreadPoolExecutor(1, DAEMONS);
 
     /** For work that may block: a thread for each task, so that none holds up another. */
     final Executor blocking = untilClosed(pool);
@@ -74,6 +74,8 @@ final class Threads {
     void close() {
         pool.shutdown();
         readers.shutdown();
-        clock.shutdownNow();
+        // What is due still runs, since somebody may wait for it to fail.
+        clock.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        clock.shutdown();
     }
 }

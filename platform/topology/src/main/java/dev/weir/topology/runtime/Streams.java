@@ -1,0 +1,80 @@
+package dev.weir.topology.runtime;
+
+import dev.weir.Source;
+import dev.weir.WeirException;
+import dev.weir.topology.Entry;
+import dev.weir.topology.Publication;
+import dev.weir.topology.Receipt;
+import dev.weir.topology.TopologyException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** What users do with streams by their names, and what is refused them. */
+record Streams(Site site, Tail tail, Pumps pumps, int maxLag) {
+    CompletableFuture<Receipt> publish(Publication publication) {
+        try {
+            String stream = Names.stream(publication.stream());
+            if (site.plan.stations.containsKey(Names.owner(stream))) {
+                throw new TopologyException(
+                        TopologyException.Reason.CONFLICT,
+                        "\"" + stream + "\" is the output of a node, and only that node can add to it.");
+            }
+            if (pumps.allLag(stream, maxLag)) {
+                throw new TopologyException(
+                        TopologyException.Reason.FULL,
+                        "All that read \"" + stream + "\" are " + maxLag + " or more items behind. Try again later.");
+            }
+            return site.gate.publish(site.engine(), publication).thenApply(receipt -> {
+                tail.acknowledged(stream, receipt.position());
+                return receipt;
+            });
+        } catch (WeirException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    long position(String stream, String producer) {
+        return Publishing.position(site.engine(), Names.stream(stream), producer);
+    }
+
+    List<Entry> read(String stream, long after, int limit) {
+        long start = Math.max(0, after);
+        long followed = tail.followed(Names.stream(stream));
+        return tail.entries(stream, start, followed - start >= limit ? followed : tail.head(stream), limit);
+    }
+
+    long listen(String stream, String listener) {
+        return site.listeners.listen(Names.followed(stream), Names.label("A listener", listener));
+    }
+
+    void unlisten(String stream, String listener) {
+        site.listeners.unlisten(Names.followed(stream), Names.label("A listener", listener));
+    }
+
+    <T> void feed(Source<T> source, Set<String> streams, Function<Entry, T> batch) {
+        String name = "extension " + source.name();
+        Map<String, Long> starts = new HashMap<>();
+        streams.forEach(stream -> starts.put(stream, listen(stream, name)));
+        pumps.feedExtension(
+                name,
+                (chunk, last) -> site.engine()
+                        .submitAll(source, chunk.entries().stream().map(batch).toList(), last)
+                        .outcomes(),
+                starts);
+        site.listeners.streamsOf(name).stream()
+                .filter(stream -> !streams.contains(stream))
+                .forEach(stream -> unlisten(stream, name));
+    }
+
+    Set<String> remote() {
+        return site.plan.deployed().stream()
+                .flatMap(topology -> topology.starts().keySet().stream())
+                .filter(Names::isRemote)
+                .collect(Collectors.toUnmodifiableSet());
+    }
+}
