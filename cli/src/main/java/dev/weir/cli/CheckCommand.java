@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
 /** {@code weir check}: prints the checker's verdict on a history. */
 @Command(
         name = "check",
-        description = "Judge an execution history: say which rules it breaks, and where.",
+        description = "Judges an execution history: says which rules it breaks, and where.",
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:The history is correct.",
