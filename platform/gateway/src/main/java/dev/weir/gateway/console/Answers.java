@@ -6,6 +6,7 @@ import dev.weir.engine.Health;
 import dev.weir.gateway.http.Arguments;
 import dev.weir.gateway.http.Rejection;
 import dev.weir.gateway.http.Request;
+import dev.weir.topology.TopologyException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,8 @@ final class Answers {
                 return Plain.whole(work.apply(request.arguments()));
             } catch (IllegalArgumentException mistake) {
                 throw new Rejection(400, String.valueOf(mistake.getMessage()));
+            } catch (TopologyException withItsOwnStatus) {
+                throw withItsOwnStatus;
             } catch (WeirException refusal) {
                 boolean isDown = engine.health().state() == Health.State.DOWN;
                 throw new Rejection(isDown ? 503 : 409, String.valueOf(refusal.getMessage()));
