@@ -23,11 +23,18 @@ public final class Broker {
 
     /** A peer is measured on the threads and patience that Kafka ships with, not on the few that tests get. */
     private static final Map<String, String> KAFKAS_DEFAULTS = Map.of(
-            "num.network.threads", "3",
-            "num.io.threads", "8",
-            "background.threads", "10",
-            "broker.heartbeat.interval.ms", "2000",
-            "broker.session.timeout.ms", "9000", "transaction.abort.timed.out.transaction.cleanup.interval.ms", "10000");
+            "num.network.threads",
+            "3",
+            "num.io.threads",
+            "8",
+            "background.threads",
+            "10",
+            "broker.heartbeat.interval.ms",
+            "2000",
+            "broker.session.timeout.ms",
+            "9000",
+            "transaction.abort.timed.out.transaction.cleanup.interval.ms",
+            "10000");
 
     private Broker() {}
 

@@ -1,7 +1,5 @@
 package dev.weir.benchmarks.kafka;
 
-import java.util.function.Function;
-
 import dev.weir.benchmarks.harness.Serving;
 import dev.weir.benchmarks.leaderboard.SteadyRate;
 import java.nio.file.Path;
@@ -9,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -18,7 +17,8 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
-import org.apache.kafka.streams.state.Stores; import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
+import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
+import org.apache.kafka.streams.state.Stores;
 
 /**
  * The contest on Kafka Streams, exactly once, until its result is committed. Arguments: the number of votes in the
@@ -42,11 +42,11 @@ public final class StreamsLeaderboard {
     }
 
     /** A phone is seldom seen twice, so a cache before its store would only cost. RocksDB has bloom filters as it is. */
-    private static Topology topology(Supplier<Counting> counting, boolean inMemory) { Function<String, KeyValueBytesStoreSupplier> store = inMemory ? Stores::inMemoryKeyValueStore : Stores::persistentKeyValueStore;
-        var picks = Stores.keyValueStoreBuilder(
-                store.apply(Counting.PICKS), Serdes.Long(), Serdes.Integer());
-        var board = Stores.keyValueStoreBuilder(
-                store.apply(Counting.BOARD), Serdes.String(), Serdes.ByteArray());
+    private static Topology topology(Supplier<Counting> counting, boolean inMemory) {
+        Function<String, KeyValueBytesStoreSupplier> store =
+                inMemory ? Stores::inMemoryKeyValueStore : Stores::persistentKeyValueStore;
+        var picks = Stores.keyValueStoreBuilder(store.apply(Counting.PICKS), Serdes.Long(), Serdes.Integer());
+        var board = Stores.keyValueStoreBuilder(store.apply(Counting.BOARD), Serdes.String(), Serdes.ByteArray());
         return new Topology()
                 .addSource(
                         "votes", Serdes.Long().deserializer(), Serdes.Integer().deserializer(), Broker.VOTES)
