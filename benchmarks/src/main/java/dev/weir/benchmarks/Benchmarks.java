@@ -33,7 +33,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The entry point, which {@code benchmarks/run} builds and starts. */
-@Command(name = "benchmarks/run", sortOptions = false, description = "Times Weir beside its peers.")
+@Command(name = "benchmarks/run", sortOptions = false, description = "Times Weir beside its rivals.")
 public final class Benchmarks implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",

@@ -50,7 +50,7 @@ public final class ClusterWorkload {
         String method = String.format(
                 Locale.ROOT,
                 "The leaderboard of %,d votes on one partition, exactly once, at its steady rate after the first quarter. The"
-                        + " peers find their votes in a topic, one to a record; Weir's client sends them during the run, packs many"
+                        + " rivals find their votes in a topic, one to a record; Weir's client sends them during the run, packs many"
                         + " to a record, and gets their outcomes. The bank makes %,d transfers between %,d accounts, and then"
                         + " requests one at a time. Its CPU is that of the client and the worker, not of the broker, and its bytes are"
                         + " those of all its topics, before compaction. Failover is the longest wait for an outcome, among transfers"

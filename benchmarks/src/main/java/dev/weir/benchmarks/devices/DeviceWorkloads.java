@@ -23,9 +23,9 @@ public final class DeviceWorkloads {
                 Locale.ROOT,
                 "%,d events are published in the process, and each passes all of 50 nodes in 8 core and 7 application"
                         + " layers. A layer has one node that passes events on, and two or three that count or sum them."
-                        + " A listener in the same process reads the last layer over HTTP, and the time ends when it has"
+                        + " A reader in the same process reads the last layer over HTTP, and the time ends when it has"
                         + " every event. When secured, the source forces every node, the store is encrypted, and the"
-                        + " listener shows a token and decrypts each item.",
+                        + " reader shows a token and decrypts each item.",
                 events);
         return new Plan(
                 "parking",

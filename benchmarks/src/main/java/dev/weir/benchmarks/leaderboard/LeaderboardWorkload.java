@@ -100,7 +100,7 @@ public final class LeaderboardWorkload {
                 Locale.ROOT,
                 "%,d votes for %d contestants, read from a file by one parser. A whole process is timed from the JVM's"
                         + " start to its exit, with an archive of its classes such as the launcher gives Weir. The slowest"
-                        + " peers play only the first votes, and so are held to their steady rate, which leaves out start-up and the first"
+                        + " rivals play only the first votes, and so are held to their steady rate, which leaves out start-up and the first"
                         + " quarter of the votes, while all of Weir's process is counted. Each result must equal the loop's for the same votes.",
                 votes,
                 contestants);

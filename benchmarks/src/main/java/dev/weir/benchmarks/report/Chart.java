@@ -44,7 +44,7 @@ final class Chart {
         }
         return String.format(Locale.ROOT, """
                 <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" viewBox="0 0 %1$d %2$d" role="img">
-                <title>Weir beside its peers</title>
+                <title>Weir beside its rivals</title>
                 %3$s<rect width="%1$d" height="%2$d" fill="#fff"/>
                 %4$s</svg>
                 """, WIDTH, chart.top + MARGIN, STYLE, chart.body);

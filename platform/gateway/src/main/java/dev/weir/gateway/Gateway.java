@@ -300,7 +300,7 @@ public final class Gateway implements AutoCloseable {
         return events.queries();
     }
 
-    /** Owners and listeners, with the server's own right to read and change them all. */
+    /** Owners and grantees, with the server's own right to read and change them all. */
     public StreamPolicies policies() {
         return policies.of(Caller.local("java", "server"));
     }

@@ -138,13 +138,13 @@ class DerivedStreamsTest {
     }
 
     @Test
-    void nothingSecuredReachesAFileAnotherServerOrANodeOfOneWhoIsNoListener() {
+    void nothingSecuredReachesAFileAnotherServerOrANodeOfOneWhoIsNoGrantee() {
         share("tight", Protection.SECURED);
         assertThat(bob.deploy("dump", "tight", "storage", "file").error(403)).contains("writes a plain file");
         bob.deploy("relay", "", "operator", "union").ok();
         carl.deploy("behind", "relay", "operator", "count").ok();
         assertThat(bob.post("/bindings/new", "from", "tight", "to", "relay").error(403))
-                .contains("\"behind\"", "carl is no listener");
+                .contains("\"behind\"", "carl is no grantee");
         assertThat(bob.policies().of("relay").isSecured()).isFalse();
 
         bob.deploy("mover", "tight", "operator", "count").ok();
@@ -158,7 +158,7 @@ class DerivedStreamsTest {
     }
 
     @Test
-    void failedItemsProblemsAndTablesAreOnlyForListenersOfTheSource() {
+    void failedItemsProblemsAndTablesAreOnlyForGranteesOfTheSource() {
         share("faulty", Protection.SECURED);
         bob.deploy("adder", "faulty", "operator", "sum", "params", Map.of("field", "n"))
                 .ok();
@@ -177,7 +177,7 @@ class DerivedStreamsTest {
         root.policies().grant("faulty", "root");
         Map<String, Object> failed =
                 root.get("/components/failed?id=adder").list().get(0);
-        assertThat(root.open((String) failed.get("stream"), failed.get("sealed")))
+        assertThat(root.open((String) failed.get("stream"), failed.get("encrypted")))
                 .contains("is not a number", "{\"n\":\"whisper\"}");
         assertThat(tables).anyMatch(table -> rows(table).body().contains("whisper"));
         assertThat(tables)
@@ -187,7 +187,7 @@ class DerivedStreamsTest {
     }
 
     @Test
-    void aQuerysNoticesAreSealedAndItsReaderIsCutOffWithTheSource() {
+    void aQuerysNoticesAreEncryptedAndItsReaderIsCutOffWithTheSource() {
         share("door", Protection.SECURED);
         new Market(server, ann.headers()).offer("house", "stream", "door", "field", "open");
         carl.post("/subscriptions", "query", Market.when("house"), "name", "watch")
@@ -222,14 +222,14 @@ class DerivedStreamsTest {
         until(() -> other.gateway().platform().read("near", 0, 9).size() == 2);
         assertThat(other.gateway().platform().read("near", 1, 9).get(0).item().json())
                 .isEqualTo("{\"n\":2,\"seen\":2}");
-        assertThat(Json.write(other.items("near"))).contains("$sealed").doesNotContain("seen");
+        assertThat(Json.write(other.items("near"))).contains("$encrypted").doesNotContain("seen");
         other.post("/policy/protect", Market.json("stream", "near", "as", "open"))
                 .error(403);
         other.post("/policy/protect", Market.json("stream", uri, "as", "open")).error(409);
 
         ann.policies().revoke("far", "link");
         ann.post("/streams/far", "n", 3).ok();
-        until(() -> other.get("/links").body().contains("link is no listener"));
+        until(() -> other.get("/links").body().contains("link is no grantee"));
         assertThat(other.gateway().platform().read(uri, 0, 9)).hasSize(2);
     }
 
@@ -238,7 +238,7 @@ class DerivedStreamsTest {
         ann.policies().grant("planned", "bob");
         carl.deploy("planned", "", "operator", "union").ok();
         assertThat(ann.policies().of("planned").owner()).isEqualTo("ann");
-        assertThat(ann.policies().of("planned").listeners()).containsExactly("bob");
+        assertThat(ann.policies().of("planned").grantees()).containsExactly("bob");
 
         server.gateway().normalise("{\"rules\": [{\"topic\": \"raw/+\", \"into\": \"merged\"}]}");
         Subject.of(server, TokenIssuer.in(directory), "device", "publish:raw/1")

@@ -46,9 +46,9 @@ class EveryDoorTest {
             GET,POST    /positions                     publish:s
             GET         /streams/{name}                subscribe:s   follow=false
             GET,POST    /streams                       subscribe:s   follow=false
-            POST        /listeners/new                 subscribe:s
-            POST        /listeners/remove              subscribe:s
-            GET,POST    /hooks                         admin
+            POST        /readers/new                 subscribe:s
+            POST        /readers/remove              subscribe:s
+            GET         /hooks                         admin
             POST        /hooks/remove                  admin
             GET,POST    /thing/properties              deploy
             GET,POST    /thing/sensors                 deploy

@@ -101,13 +101,13 @@ class LinkedServersTest {
     }
 
     @Test
-    void aListenerThatWaitedForTheServerBeginsWhereTheStreamWasAtItsStart() {
+    void aReaderThatWaitedForTheServerBeginsWhereTheStreamWasAtItsStart() {
         source.count(input, 1, 3);
         String listen = "stream=" + input + "&id=";
-        assertThat(source.post("/listeners/new", listen + "early&waited=86400000")
+        assertThat(source.post("/readers/new", listen + "early&waited=86400000")
                         .json())
                 .containsEntry("position", 0L);
-        assertThat(source.post("/listeners/new", listen + "late&waited=0").json())
+        assertThat(source.post("/readers/new", listen + "late&waited=0").json())
                 .containsEntry("position", 3L);
     }
 
@@ -117,7 +117,7 @@ class LinkedServersTest {
                 {"id": "N", "nodes": [{"id": "N", "operator": "tally", "inputs": ["N-input"]},
                                       {"id": "N-after", "operator": "tally", "inputs": ["N"]}]}
                 """.replace("N", node)).ok();
-        source.post("/listeners/new", "id=test&stream=" + node).ok();
+        source.post("/readers/new", "id=test&stream=" + node).ok();
         AtomicLong sent = new AtomicLong();
         AtomicBoolean isLoaded = new AtomicBoolean(true);
         CompletableFuture<Void> load = CompletableFuture.runAsync(() -> {

@@ -66,11 +66,11 @@ class PeerRightsTest {
         return Lender.builder(uri, name).login(Login.of(uri, token)).open();
     }
 
-    private static void secure(Placed node, String... listeners) {
+    private static void secure(Placed node, String... grantees) {
         policies.protect(node.input(), Protection.FORCED);
-        for (String listener : listeners) {
-            policies.grant(node.input(), listener);
-            policies.grant(node.id(), listener);
+        for (String grantee : grantees) {
+            policies.grant(node.input(), grantee);
+            policies.grant(node.id(), grantee);
         }
     }
 
@@ -102,7 +102,7 @@ class PeerRightsTest {
     }
 
     @Test
-    void securedItemsTravelSealedAndARevokedPeersAnswerDoesNotCount() throws InterruptedException {
+    void securedItemsTravelEncryptedAndARevokedPeersAnswerDoesNotCount() throws InterruptedException {
         try (Placed node = Placed.deploy(platform, "secret", UNION);
                 PeerProbe eve = probe("eve", "publish:secret", "subscribe:*")) {
             secure(node);
@@ -112,7 +112,7 @@ class PeerRightsTest {
 
             secure(node, "eve", "ann");
             Map<String, Object> item = eve.next("item");
-            assertThat(Json.parseObject((String) item.get("json"))).containsOnlyKeys("$sealed");
+            assertThat(Json.parseObject((String) item.get("json"))).containsOnlyKeys("$encrypted");
 
             policies.revoke(node.input(), "eve");
             eve.answer(item, "{\"n\":-1}");
@@ -150,7 +150,7 @@ class PeerRightsTest {
         final Chromium browser = new Chromium();
 
         @Test
-        void aListenerSignsInAndWorksOnSecuredItemsThatNoSocketShows() {
+        void aGranteeSignsInAndWorksOnSecuredItemsThatNoSocketShows() {
             String code = "k.createOperator(item => k.send({ said: item.word.toUpperCase() }));";
             try (Placed node = Placed.script(platform, "hushed", code, Map.of("deadline", "1m"))) {
                 secure(node, "bob");
@@ -171,7 +171,7 @@ class PeerRightsTest {
                 PlaywrightAssertions.assertThat(browser.rows("Entries").first()).containsText("MARZIPAN");
 
                 assertThat(frames)
-                        .anyMatch(frame -> frame.contains("sealedBy"))
+                        .anyMatch(frame -> frame.contains("encryptedBy"))
                         .noneMatch(frame -> frame.matches("(?is).*marzipan.*"));
                 assertThat(page.url()).doesNotContain("token");
             }

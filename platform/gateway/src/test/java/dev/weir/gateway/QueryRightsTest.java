@@ -128,7 +128,7 @@ class QueryRightsTest {
                     path(vic.post("/subscriptions", "query", when("early"), "hook", "http://" + receiver.address()));
             String once = path(vic.post("/subscriptions", "query", when("early") + " UNTIL true", "name", "once"));
             owner.post("/streams/safe", "state", true).ok();
-            assertThat(vic.get(once).ok().body().lines()).hasSize(2).allMatch(line -> line.contains("$sealed"));
+            assertThat(vic.get(once).ok().body().lines()).hasSize(2).allMatch(line -> line.contains("$encrypted"));
             until(() -> posted.size() == 1);
 
             owner.post("/policy/revoke", "stream", "safe", "subject", "vic").ok();
@@ -136,7 +136,7 @@ class QueryRightsTest {
             vic.get(hooked).error(403);
             until(() -> posted.size() == 2
                     && as("root", "admin").get("/hooks").list().isEmpty());
-            assertThat(posted.get(0)).contains("$sealed").doesNotContain("firing");
+            assertThat(posted.get(0)).contains("$encrypted").doesNotContain("firing");
             assertThat(Market.gist(posted.get(1))).endsWith("revoked");
         }
     }

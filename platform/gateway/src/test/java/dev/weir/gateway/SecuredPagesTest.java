@@ -24,19 +24,19 @@ class SecuredPagesTest {
             tab.named(AriaRole.COMBOBOX, "Protection").selectOption("forced");
             tab.enter(tab.button("Apply"));
             assertThat(page.locator(".lock")).hasText("secured");
-            tab.named(AriaRole.TEXTBOX, "Listener").fill(MARKUP);
+            tab.named(AriaRole.TEXTBOX, "Grantee").fill(MARKUP);
             page.keyboard().press("Enter");
-            assertThat(tab.rows("Listeners")).containsText(MARKUP);
+            assertThat(tab.rows("Grantees")).containsText(MARKUP);
 
             server.post("/streams/pulse", "{\"n\":61}").ok();
             assertThat(tab.rows("Entries")).containsText("61");
             then(server.get("/console/tail?stream=pulse").body())
-                    .contains("$sealed")
+                    .contains("$encrypted")
                     .doesNotContain("\"n\"");
             tab.button("Revoke " + MARKUP).click();
             tab.button("Revoke").click();
             assertThat(page.getByText("the key is rotated")).isVisible();
-            then(server.gateway().policies().of("pulse").listeners()).isEmpty();
+            then(server.gateway().policies().of("pulse").grantees()).isEmpty();
             server.post("/streams/pulse", "{\"n\":\"faint\"}").ok();
             assertThat(tab.rows("Entries").first()).containsText("faint");
 

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.WeirException;
 import dev.weir.engine.StoreLocation;
 import dev.weir.gateway.client.Protection;
-import dev.weir.gateway.client.Unsealer;
+import dev.weir.gateway.client.Decrypter;
 import dev.weir.gateway.policy.KeyFollower;
 import dev.weir.topology.Item;
 import dev.weir.topology.json.Json;
@@ -36,7 +36,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Owners, listeners and keys, on every way out of a stream. */
+/** Owners, grantees and keys, on every way out of a stream. */
 class SecuredStreamsTest {
     private static final List<String> POSTED = new CopyOnWriteArrayList<>();
     private static Receiver receiver;
@@ -89,17 +89,17 @@ class SecuredStreamsTest {
                 "/streams?id=own&mode=hook&hook=http://" + receiver.address(),
                 "/policy/keys?stream=own",
                 "/console/tail?stream=own")) {
-            assertThat(bob.get(path).error(403)).contains("bob is no listener");
-            assertThat(root.get(path).error(403)).contains("root is no listener");
+            assertThat(bob.get(path).error(403)).contains("bob is no grantee");
+            assertThat(root.get(path).error(403)).contains("root is no grantee");
         }
-        bob.post("/listeners/new", "stream", "own", "id", "mine").error(403);
+        bob.post("/readers/new", "stream", "own", "id", "mine").error(403);
         bob.post("/register/attach", "id", "mine", "topics", "own").error(403);
 
         root.policies().grant("own", "carl");
         Subject.of(server, issuer, "carl", "subscribe:other")
                 .get("/streams/own")
                 .error(403);
-        assertThat(bob.policies().of("own").listeners()).isEmpty();
+        assertThat(bob.policies().of("own").grantees()).isEmpty();
         assertThat(ann.policies().transfer("own", "bob").owner()).isEqualTo("bob");
         ann.get("/streams/own").error(403);
         bob.post("/policy/revoke", "stream", "own", "subject", "nobody").error(404);
@@ -119,25 +119,25 @@ class SecuredStreamsTest {
         Map<String, Object> keys = bob.get("/policy/keys?stream=manual").ok().json();
         Map<?, ?> key = (Map<?, ?>) ((List<?>) ((Map<?, ?>) keys.get("keyset")).get("key")).get(0);
         byte[] value = Base64.getDecoder().decode((String) ((Map<?, ?>) key.get("keyData")).get("value"));
-        byte[] sealed = Base64.getDecoder().decode((String) first(bob, "manual").get("$sealed"));
-        assertThat(Integer.toUnsignedLong(ByteBuffer.wrap(sealed).getInt(1))).isEqualTo(key.get("keyId"));
+        byte[] encrypted = Base64.getDecoder().decode((String) first(bob, "manual").get("$encrypted"));
+        assertThat(Integer.toUnsignedLong(ByteBuffer.wrap(encrypted).getInt(1))).isEqualTo(key.get("keyId"));
         Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
         cipher.init(
                 Cipher.DECRYPT_MODE,
                 new SecretKeySpec(Arrays.copyOfRange(value, value.length - 32, value.length), "AES"),
-                new GCMParameterSpec(128, sealed, 5, 12));
-        assertThat(new String(cipher.doFinal(sealed, 17, sealed.length - 17), UTF_8))
+                new GCMParameterSpec(128, encrypted, 5, 12));
+        assertThat(new String(cipher.doFinal(encrypted, 17, encrypted.length - 17), UTF_8))
                 .isEqualTo("{\"word\":\"größe\"}");
 
-        Unsealer following = ann.policies().unsealer("manual");
-        following.open(first(ann, "manual"));
+        Decrypter following = ann.policies().decrypter("manual");
+        following.decrypt(first(ann, "manual"));
         // A reader that stays keeps the stream's encoded entries at hand.
         Messages staying = socket(ann, "manual?after=0");
         until(() -> !staying.texts.isEmpty());
         ann.policies().revoke("manual", "bob");
         Item again = first(ann, "manual");
         assertThatThrownBy(() -> new KeyFollower(() -> keys).open(again)).isInstanceOf(WeirException.class);
-        assertThat(following.open(again).get("word")).isEqualTo("größe");
+        assertThat(following.decrypt(again).get("word")).isEqualTo("größe");
     }
 
     @Test
@@ -162,7 +162,7 @@ class SecuredStreamsTest {
             until(() -> !socket.texts.isEmpty()
                     && !posted("/hook").isEmpty()
                     && !posted("/node").isEmpty());
-            List<Object> sealed = List.of(
+            List<Object> encrypted = List.of(
                     item(next(lines, "data: ")),
                     item(socket.texts.get(0)),
                     item(posted("/hook").get(0)),
@@ -172,7 +172,7 @@ class SecuredStreamsTest {
                                             .get("entries"))
                                     .get(0))
                             .get("item"));
-            assertThat(sealed)
+            assertThat(encrypted)
                     .allSatisfy(each -> assertThat(bob.open("live", each)).isEqualTo("{\"n\":1}"));
             assertThat(bob.open("poster", posted("/node").get(0))).isEqualTo("{\"n\":1}");
 
@@ -190,14 +190,14 @@ class SecuredStreamsTest {
                     .isEqualTo("{\"count\":1}");
             assertThat(bob.post("/bindings/new", "from", "live", "to", "counter")
                             .error(403))
-                    .contains("bob is no listener");
+                    .contains("bob is no grantee");
             assertThat(posted("/hook")).hasSize(1);
             assertThat(posted("/node")).hasSize(1);
         }
     }
 
     @Test
-    void mqttSealsLiveQueuedAndRetainedItemsAndWithholdsThemAllOnceRevoked() throws IOException {
+    void mqttEncryptsLiveQueuedAndRetainedItemsAndWithholdsThemAllOnceRevoked() throws IOException {
         ann.policies().protect("m/secret", Protection.SECURED);
         ann.policies().grant("m/secret", "bob");
         try (MqttProbe away = bob.mqtt(mqtt, "queued", false)) {

@@ -159,7 +159,7 @@ class ServicesTest {
         assertThat(history("&t-end=now&nb=1")).containsExactly(16L);
         assertThat(SERVER.get("/processors?id=h&extended=true").json())
                 .containsEntry("state", Map.of("seen", 16L))
-                .containsEntry("input-schemas", Map.of("c", Map.of()))
+                .containsEntry("inputSchemas", Map.of("c", Map.of()))
                 .containsEntry("inputs", List.of("weir://127.0.0.1:" + SERVER.port() + "/c"));
 
         assertThat(SERVER.post("/components/stop", "id=h").json()).containsEntry("activity", "stopped");

@@ -63,15 +63,15 @@ record Subject(Server server, String token) {
                 .toList();
     }
 
-    /** What a sealed object of a stream holds. */
+    /** What an encrypted object of a stream holds. */
     @SuppressWarnings("unchecked")
-    String open(String stream, Object sealed) {
+    String open(String stream, Object encrypted) {
         Map<String, Object> fields =
-                sealed instanceof String json ? Json.parseObject(json) : (Map<String, Object>) sealed;
-        if (!fields.keySet().equals(Set.of("$sealed"))) {
-            throw new AssertionError("Not sealed: " + fields);
+                encrypted instanceof String json ? Json.parseObject(json) : (Map<String, Object>) encrypted;
+        if (!fields.keySet().equals(Set.of("$encrypted"))) {
+            throw new AssertionError("Not encrypted: " + fields);
         }
-        return policies().unsealer(stream).open(Item.of(Instant.EPOCH, fields)).json();
+        return policies().decrypter(stream).decrypt(Item.of(Instant.EPOCH, fields)).json();
     }
 
     MqttProbe mqtt(URI broker, String id, boolean isClean) throws IOException {

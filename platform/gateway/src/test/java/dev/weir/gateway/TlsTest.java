@@ -142,7 +142,7 @@ class TlsTest {
             });
 
             near.post("/processors/new", "id=tally&operator=count&inputs=local").ok();
-            near.post("/listeners/new", "id=test&stream=tally").ok();
+            near.post("/readers/new", "id=test&stream=tally").ok();
             near.post("/processors/migrate", "id=tally&to=" + remote).ok();
             near.count("local", 1, 1);
             assertThat(near.get("/streams/tally?after=0&limit=1").ok().body()).contains("\"count\":1");

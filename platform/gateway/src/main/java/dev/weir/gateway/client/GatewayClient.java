@@ -120,7 +120,7 @@ public final class GatewayClient {
         return post("/processors/migrate", Map.of("id", node, "to", target, "forget-state", forgetState));
     }
 
-    /** Owners, listeners and keys, in the right of this client's token. */
+    /** Owners, grantees and keys, in the right of this client's token. */
     public StreamPolicies policies() {
         return new RemotePolicies(this::post);
     }
@@ -128,9 +128,9 @@ public final class GatewayClient {
     /** Up to so many of the entries after a position that are there now. Those of a secured stream are decrypted. */
     public List<Entry> read(String stream, long after, int limit) {
         String wanted = Json.write(Map.of("id", stream, "after", after, "limit", limit, "follow", false));
-        Unsealer unsealer = policies().unsealer(stream);
+        Decrypter decrypter = policies().decrypter(stream);
         return Entries.readLines(stream, body("POST", "/streams", wanted)).stream()
-                .map(entry -> new Entry(stream, entry.position(), unsealer.open(entry.item())))
+                .map(entry -> new Entry(stream, entry.position(), decrypter.decrypt(entry.item())))
                 .toList();
     }
 

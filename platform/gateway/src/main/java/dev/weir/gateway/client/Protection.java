@@ -8,9 +8,9 @@ public enum Protection {
     INHERITED,
     /** Whoever has the scope reads it in plain text, unless a source forces it. */
     OPEN,
-    /** Only the owner and its listeners read it, sealed. */
+    /** Only the owner and its grantees read it, encrypted. */
     SECURED,
-    /** Secured, as is all that is derived from it, which only this stream's owner and listeners can read. */
+    /** Secured, as is all that is derived from it, which only this stream's owner and grantees can read. */
     FORCED;
 
     @Override

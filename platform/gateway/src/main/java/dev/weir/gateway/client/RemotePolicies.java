@@ -40,7 +40,7 @@ record RemotePolicies(BiFunction<String, Map<String, ?>, Map<String, @Nullable O
     }
 
     @Override
-    public Unsealer unsealer(String stream) {
+    public Decrypter decrypter(String stream) {
         return new KeyFollower(() -> service.apply("/policy/keys", Map.of("stream", stream)));
     }
 

@@ -22,6 +22,6 @@ public interface StreamPolicies {
 
     StreamPolicy rotate(String stream);
 
-    /** What opens the stream's sealed items. */
-    Unsealer unsealer(String stream);
+    /** What decrypts the stream's encrypted items. */
+    Decrypter decrypter(String stream);
 }

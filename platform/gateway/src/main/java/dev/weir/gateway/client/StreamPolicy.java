@@ -18,7 +18,7 @@ public record StreamPolicy(
         Protection protection,
         boolean isSecured,
         List<String> forcedBy,
-        List<String> listeners) {
+        List<String> grantees) {
     static StreamPolicy read(Parameters json) {
         return new StreamPolicy(
                 json.text("stream"),
@@ -26,6 +26,6 @@ public record StreamPolicy(
                 Protection.valueOf(json.text("protection").toUpperCase(Locale.ROOT)),
                 json.flag("secured"),
                 json.texts("forcedBy"),
-                json.texts("listeners"));
+                json.texts("grantees"));
     }
 }

@@ -25,7 +25,7 @@ record Discretion(@Nullable Policies policies) {
             policies.requireReadUpstream(caller, table.substring(0, table.indexOf('#')));
         } else if (!policies.admitsToAll(caller)) {
             throw policies.deny(
-                    caller, "read", table, "This table is shown only to a listener of every secured stream.");
+                    caller, "read", table, "This table is shown only to a grantee of every secured stream.");
         }
     }
 
@@ -41,10 +41,10 @@ record Discretion(@Nullable Policies policies) {
         }
     }
 
-    /** An item of a tail: whole if it is sealed, and otherwise abridged. */
+    /** An item of a tail: whole if it is encrypted, and otherwise abridged. */
     @Nullable
     Object shown(String stream, Item item) {
-        Item leaving = policies == null ? item : policies.seal(stream, item);
+        Item leaving = policies == null ? item : policies.encrypt(stream, item);
         return leaving.json().equals(item.json()) ? Plain.excerpt(item.fields()) : leaving.fields();
     }
 

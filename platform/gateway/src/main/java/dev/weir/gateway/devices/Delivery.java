@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a member its entries, when it asks: each stream in order, and the streams in turn. It holds no entry and no
- * thread meanwhile, so a slow listener only falls behind. Its state is guarded by its member.
+ * thread meanwhile, so a slow member only falls behind. Its state is guarded by its member.
  */
 public final class Delivery {
     private static final int PAGE_CHARS = 1_000_000;
@@ -155,7 +155,7 @@ public final class Delivery {
             return 0;
         }
         List<Entry> entries = register.platform.read(stream, after, (int) Math.min(most, head - after)).stream()
-                .map(register.policies()::seal)
+                .map(register.policies()::encrypt)
                 .toList();
         synchronized (member) {
             if (member.grade(stream) < 0) {

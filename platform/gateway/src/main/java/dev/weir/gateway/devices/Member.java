@@ -66,7 +66,7 @@ public final class Member {
     public synchronized boolean subscribe(Caller caller, Topic topic, int grade) {
         register.access.require(caller, Right.SUBSCRIBE, topic.text());
         if (interests.size() >= MAX_TOPICS && !interests.containsKey(topic.text())) {
-            throw new TopologyException(TopologyException.Reason.FULL, "A listener has at most 1,000 topics.");
+            throw new TopologyException(TopologyException.Reason.FULL, "A member has at most 1,000 topics.");
         }
         if (isRemoved) {
             throw new TopologyException(TopologyException.Reason.NOT_FOUND, "\"" + name + "\" has been removed.");

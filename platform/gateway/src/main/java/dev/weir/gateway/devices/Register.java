@@ -104,7 +104,7 @@ public final class Register {
 
     private Member enrol(String name, String owner) {
         if (name.isBlank() || name.length() > MAX_NAME_CHARS || name.chars().anyMatch(Character::isISOControl)) {
-            throw new TopologyException("A listener's name needs 1 to 1,100 printable characters.");
+            throw new TopologyException("A member's name needs 1 to 1,100 printable characters.");
         }
         return durable.computeIfAbsent(name, absent -> {
             if (durable.size() >= MAX_MEMBERS) {
@@ -131,7 +131,7 @@ public final class Register {
         return heads.of(stream);
     }
 
-    /** Gives a stream's items their seal, and tells when the right to read them ends. */
+    /** Gives a stream's items their encrypt, and tells when the right to read them ends. */
     public Policies policies() {
         return access.policies();
     }
@@ -152,7 +152,7 @@ public final class Register {
      */
     synchronized Member attach(Caller caller, String name, List<Topic> topics, Role role, boolean fromStart) {
         if (topics.size() > Member.MAX_TOPICS || role.publishes().size() > Member.MAX_TOPICS) {
-            throw new TopologyException("A listener has at most 1,000 topics, and publishes at most 1,000 streams.");
+            throw new TopologyException("A member has at most 1,000 topics, and publishes at most 1,000 streams.");
         }
         requireOwn(caller, name);
         topics.forEach(topic -> access.require(caller, Right.SUBSCRIBE, topic.text()));
@@ -204,9 +204,9 @@ public final class Register {
         if (!member.isDurable()) {
             return platform.follow(stream, StreamReader.LIVE)::close;
         }
-        String listener = "register " + member.name();
-        records.inTurn(() -> platform.listen(stream, listener));
-        return () -> records.inTurn(() -> platform.unlisten(stream, listener));
+        String name = "register " + member.name();
+        records.inTurn(() -> platform.listen(stream, name));
+        return () -> records.inTurn(() -> platform.unlisten(stream, name));
     }
 
     void removed(Member member) {

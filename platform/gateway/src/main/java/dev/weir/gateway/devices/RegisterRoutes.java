@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 
 /** The register, for those who come over HTTP. */
 record RegisterRoutes(Register register) {
-    private static final Parameter ID = required("id", "The listener's name.");
+    private static final Parameter ID = required("id", "The member's name.");
     private static final String DETACHED = "detached";
     private static final int MAX_PAGE = 10_000;
     private static final int DEFAULT_PAGE = 1_000;
@@ -45,7 +45,7 @@ record RegisterRoutes(Register register) {
                 Route.post(
                                 "/register/attach",
                                 Scope.SUBSCRIBER,
-                                "Attaches a listener, or attaches it again where it was.")
+                                "Attaches a member, or attaches it again where it was.")
                         .takes(
                                 ID,
                                 list("topics", "Names of streams, with + and # as wildcards. Without it, as before."),
@@ -56,20 +56,20 @@ record RegisterRoutes(Register register) {
                 Route.service(
                                 "/register/read",
                                 Scope.SUBSCRIBER,
-                                "Gives a listener the entries after those acknowledged.")
+                                "Gives a member the entries after those acknowledged.")
                         .takes(
                                 ID,
                                 integer("limit", "The most entries: 1,000 unless given."),
                                 integer("wait", "The seconds to wait if there are none: 0 unless given, 20 at most."))
                         .gives(Route.JSON)
                         .handles(this::read),
-                Route.post("/register/acknowledge", Scope.SUBSCRIBER, "Records how far a listener has come.")
+                Route.post("/register/acknowledge", Scope.SUBSCRIBER, "Records how far a member has come.")
                         .takes(ID, required("positions", "An object of positions by stream, as a read gives it."))
                         .answers(this::acknowledge),
-                Route.post("/register/detach", Scope.SUBSCRIBER, "Detaches a listener, which keeps its positions.")
+                Route.post("/register/detach", Scope.SUBSCRIBER, "Detaches a member, which keeps its positions.")
                         .takes(ID)
                         .answers(request -> detach(request.caller(), member(request))),
-                Route.post("/register/remove", Scope.SUBSCRIBER, "Forgets a listener, or an MQTT session.")
+                Route.post("/register/remove", Scope.SUBSCRIBER, "Forgets a member, or an MQTT session.")
                         .takes(ID)
                         .answers(request -> remove(member(request))));
     }

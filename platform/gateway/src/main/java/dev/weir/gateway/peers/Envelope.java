@@ -8,23 +8,23 @@ import dev.weir.topology.json.JsonItem;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Seals an answer's content, and opens it. All of it is sealed, since an error may quote the item. */
+/** Encrypts an answer's content, and decrypts it. All of it is encrypted, since an error may quote the item. */
 final class Envelope {
     private Envelope() {}
 
-    static Map<String, @Nullable Object> seal(Keyset keys, Map<String, @Nullable Object> answer) {
-        String sealed = keys.seal(JsonItem.stored(0, Json.write(answer))).json();
-        return Wire.object("type", answer.get("type"), "id", answer.get("id"), "sealed", sealed);
+    static Map<String, @Nullable Object> encrypt(Keyset keys, Map<String, @Nullable Object> answer) {
+        String encrypted = keys.encrypt(JsonItem.stored(0, Json.write(answer))).json();
+        return Wire.object("type", answer.get("type"), "id", answer.get("id"), "encrypted", encrypted);
     }
 
-    /** Throws if the answer is not sealed with these keys, or was made for another item. */
-    static Parameters open(Keyset keys, Parameters envelope) {
-        Item sealed = JsonItem.stored(0, envelope.text("sealed"));
-        Parameters answer = keys.open(sealed)
+    /** Throws if the answer is not encrypted with these keys, or was made for another item. */
+    static Parameters decrypt(Keyset keys, Parameters envelope) {
+        Item encrypted = JsonItem.stored(0, envelope.text("encrypted"));
+        Parameters answer = keys.decrypt(encrypted)
                 .map(opened -> new Parameters("$", opened.fields()))
-                .orElseThrow(() -> envelope.mistake("sealed", "no key of the stream opens it."));
+                .orElseThrow(() -> envelope.mistake("encrypted", "no key of the stream opens it."));
         if (!answer.value("id").equals(envelope.value("id"))) {
-            throw envelope.mistake("sealed", "it answers another item.");
+            throw envelope.mistake("encrypted", "it answers another item.");
         }
         return answer;
     }

@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The keys that a lent machine has fetched, by stream. It fetches again when an item has been sealed with a new one. */
+/** The keys that a lent machine has fetched, by stream. It fetches again when an item has been encrypted with a new one. */
 final class Keyring {
-    /** An item, and the keys that seal its answer. */
+    /** An item, and the keys that encrypt its answer. */
     record Opened(Item item, Keyset keys) {}
 
     private final Function<String, Map<String, @Nullable Object>> fetch;
@@ -22,18 +22,18 @@ final class Keyring {
         this.fetch = fetch;
     }
 
-    synchronized Opened open(String stream, Item sealed) {
-        return tryKnown(stream, sealed).orElseGet(() -> {
+    synchronized Opened open(String stream, Item encrypted) {
+        return tryKnown(stream, encrypted).orElseGet(() -> {
             if (fetch.apply(stream).get("keyset") instanceof Map<?, ?> json) {
                 known.put(stream, new Keyset(Json.write(json)));
             }
-            return tryKnown(stream, sealed)
+            return tryKnown(stream, encrypted)
                     .orElseThrow(() -> new WeirException("No key of \"" + stream + "\" opens its item."));
         });
     }
 
-    private Optional<Opened> tryKnown(String stream, Item sealed) {
+    private Optional<Opened> tryKnown(String stream, Item encrypted) {
         Keyset keys = known.getOrDefault(stream, Keyset.NONE);
-        return keys.open(sealed).map(item -> new Opened(item, keys));
+        return keys.decrypt(encrypted).map(item -> new Opened(item, keys));
     }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A peer for as long as one connection lasts. It belongs to the event loop, but any thread may ask whether it fits. */
 final class Peer {
-    private record Out(Job job, long since, @Nullable String sealer) {}
+    private record Out(Job job, long since, @Nullable String keyStream) {}
 
     final long id;
     final Offer offer;
@@ -85,9 +85,9 @@ final class Peer {
                     "deadline", task.placement().deadline().toMillis()));
         }
         turn = number;
-        String sealer = rights.sealer(task);
-        Item item = sealer == null ? job.item() : rights.policies().seal(sealer, job.item());
-        out.put(number, new Out(job, System.nanoTime(), sealer));
+        String keyStream = rights.keyStream(task);
+        Item item = keyStream == null ? job.item() : rights.policies().encrypt(keyStream, job.item());
+        out.put(number, new Out(job, System.nanoTime(), keyStream));
         send(Wire.object(
                 "type",
                 "item",
@@ -101,8 +101,8 @@ final class Peer {
                 job.item().millis(),
                 "json",
                 item.json(),
-                "sealedBy",
-                sealer));
+                "encryptedBy",
+                keyStream));
     }
 
     /** The item that it was given under this number and has not answered, or null. */
@@ -112,10 +112,10 @@ final class Peer {
         return found == null ? null : found.job();
     }
 
-    /** Its answer to an item that it has, opened if that went sealed. */
+    /** Its answer to an item that it has, opened if that went encrypted. */
     Parameters opened(long number, Parameters answer) {
-        String sealer = Objects.requireNonNull(out.get(number)).sealer();
-        return sealer == null ? answer : Envelope.open(rights.policies().keyset(sealer), answer);
+        String keyStream = Objects.requireNonNull(out.get(number)).keyStream();
+        return keyStream == null ? answer : Envelope.decrypt(rights.policies().keyset(keyStream), answer);
     }
 
     void answered(long number) {

@@ -21,9 +21,9 @@ record Rights(Policies policies) {
                 .map(stream -> "may not read \"" + stream + "\"");
     }
 
-    /** The stream whose key is to seal the node's items and answers, or null if it neither reads nor makes a secured one. */
+    /** The stream whose key is to encrypt the node's items and answers, or null if it neither reads nor makes a secured one. */
     @Nullable
-    String sealer(Task task) {
+    String keyStream(Task task) {
         return Stream.concat(task.streams().stream(), Stream.of(task.node()))
                 .filter(policies::isSecured)
                 .findFirst()

@@ -166,17 +166,17 @@ public final class Shift implements WebSocket.Listener, AutoCloseable {
         long id = Wire.whole(message, "id");
         String input = message.text("input");
         Item item = JsonItem.stored(Wire.whole(message, "time"), message.text("json"));
-        String sealer = message.text("sealedBy", "");
+        String keyStream = message.text("encryptedBy", "");
         workers.execute(() -> {
             try {
-                if (sealer.isEmpty()) {
+                if (keyStream.isEmpty()) {
                     answer(id, work(id, workshop, input, item), Shift::line);
                 } else {
-                    Keyring.Opened opened = keyring.open(sealer, item);
+                    Keyring.Opened opened = keyring.open(keyStream, item);
                     answer(
                             id,
                             work(id, workshop, input, opened.item()),
-                            given -> line(Envelope.seal(opened.keys(), given)));
+                            given -> line(Envelope.encrypt(opened.keys(), given)));
                 }
             } catch (InterruptedException | RuntimeException failure) {
                 lose(words(failure)); // The server gives the item to another.

@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  * server  ping                                           peer  pong
  * server  node     node, sensor, name, params, inputs, deadline: before its first item
  * server  forget   node
- * server  item     id, node, input, time, json, sealedBy: the stream whose key has sealed the json, if any
+ * server  item     id, node, input, time, json, encryptedBy: the stream whose key has encrypted the json, if any
  * peer    done     id, sent: a list of output, time, json
  * peer    failed   id, error, bad: whether the item was at fault
  * peer    unable   id, error: this peer cannot make the node
  * server  bye      reason, final: whether coming back is of no use
  * </pre>
  *
- * <p>The answer to a sealed item goes in an {@link Envelope}.
+ * <p>The answer to an encrypted item goes in an {@link Envelope}.
  */
 final class Wire {
     static final String PATH = "/peers/join";

@@ -1,7 +1,7 @@
 package dev.weir.gateway.policy;
 
 import dev.weir.WeirException;
-import dev.weir.gateway.client.Unsealer;
+import dev.weir.gateway.client.Decrypter;
 import dev.weir.topology.Item;
 import dev.weir.topology.json.Json;
 import java.util.Map;
@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Opens items with the keys that it last had, and asks for more when those fail. */
-public final class KeyFollower implements Unsealer {
+/** Decrypts items with the keys that it last had, and asks for more when those fail. */
+public final class KeyFollower implements Decrypter {
     private final Supplier<Map<String, @Nullable Object>> keys;
     private Keyset keyset = Keyset.NONE;
 
@@ -20,22 +20,22 @@ public final class KeyFollower implements Unsealer {
     }
 
     @Override
-    public Item open(Item item) {
-        if (!Keyset.looksSealed(item)) {
+    public Item decrypt(Item item) {
+        if (!Keyset.looksEncrypted(item)) {
             return item;
         }
-        return keyset.open(item).orElseGet(() -> openWithFreshKeys(item));
+        return keyset.decrypt(item).orElseGet(() -> decryptWithFreshKeys(item));
     }
 
-    private Item openWithFreshKeys(Item item) {
+    private Item decryptWithFreshKeys(Item item) {
         Map<String, @Nullable Object> answer = keys.get();
         keyset = answer.get("keyset") instanceof Map<?, ?> json ? new Keyset(Json.write(json)) : Keyset.NONE;
-        Optional<Item> opened = keyset.open(item);
+        Optional<Item> opened = keyset.decrypt(item);
         if (opened.isEmpty() && Boolean.TRUE.equals(answer.get("secured"))) {
             throw new WeirException("An item of \"" + answer.get("stream")
-                    + "\" has been altered, or was sealed too many keys ago. Read it again.");
+                    + "\" has been altered, or was encrypted too many keys ago. Read it again.");
         }
-        // Anybody may publish what looks sealed to an open stream.
+        // Anybody may publish what looks encrypted to an open stream.
         return opened.orElse(item);
     }
 }

@@ -24,10 +24,10 @@ public final class Keyset {
     /** Of a stream that is open. It leaves items as they are. */
     public static final Keyset NONE = new Keyset("");
 
-    private static final String FIELD = "$sealed";
+    private static final String FIELD = "$encrypted";
     private static final byte[] NO_CONTEXT = {};
 
-    /** Items are sealed as they leave, so an earlier key is needed only for those that are still on their way. */
+    /** Items are encrypted as they leave, so an earlier key is needed only for those that are still on their way. */
     private static final int KEYS_KEPT = 4;
 
     private final String json;
@@ -42,7 +42,7 @@ public final class Keyset {
         return NONE.with(PredefinedAeadParameters.XAES_256_GCM_192_BIT_NONCE);
     }
 
-    public static boolean looksSealed(Item item) {
+    public static boolean looksEncrypted(Item item) {
         return item.fields().size() == 1 && item.get(FIELD) instanceof String;
     }
 
@@ -64,37 +64,37 @@ public final class Keyset {
         return known;
     }
 
-    public Entry seal(Entry entry) {
-        return json.isEmpty() ? entry : new Entry(entry.stream(), entry.position(), seal(entry.item()));
+    public Entry encrypt(Entry entry) {
+        return json.isEmpty() ? entry : new Entry(entry.stream(), entry.position(), encrypt(entry.item()));
     }
 
-    public Item seal(Item item) {
+    public Item encrypt(Item item) {
         if (json.isEmpty()) {
             return item;
         }
         try {
-            byte[] sealed = aead().encrypt(item.json().getBytes(UTF_8), NO_CONTEXT);
+            byte[] encrypted = aead().encrypt(item.json().getBytes(UTF_8), NO_CONTEXT);
             return JsonItem.stored(
-                    item.millis(), "{\"" + FIELD + "\":\"" + Base64.getEncoder().encodeToString(sealed) + "\"}");
+                    item.millis(), "{\"" + FIELD + "\":\"" + Base64.getEncoder().encodeToString(encrypted) + "\"}");
         } catch (GeneralSecurityException impossible) {
             throw new IllegalStateException(impossible);
         }
     }
 
-    /** Empty unless one of its keys has sealed the item. */
-    public Optional<Item> open(Item sealed) {
-        if (json.isEmpty() || !(sealed.get(FIELD) instanceof String text)) {
+    /** Empty unless one of its keys has encrypted the item. */
+    public Optional<Item> decrypt(Item encrypted) {
+        if (json.isEmpty() || !(encrypted.get(FIELD) instanceof String text)) {
             return Optional.empty();
         }
         try {
             byte[] plain = aead().decrypt(Base64.getDecoder().decode(text), NO_CONTEXT);
-            return Optional.of(Item.of(sealed.time(), Json.parseObject(new String(plain, UTF_8))));
+            return Optional.of(Item.of(encrypted.time(), Json.parseObject(new String(plain, UTF_8))));
         } catch (GeneralSecurityException | IllegalArgumentException | TopologyException notOurs) {
             return Optional.empty();
         }
     }
 
-    /** With a new key, which seals from now on. */
+    /** With a new key, which encrypts from now on. */
     Keyset rotated() {
         return with(PredefinedAeadParameters.AES256_GCM);
     }

@@ -9,7 +9,7 @@ import java.util.Set;
  *
  * @param isNode whether it is a node's, or was
  * @param deployer who last changed the node, and in whose right it reads; empty once it has been removed
- * @param exposure why what the node reads would leave the store unsealed, or empty
+ * @param exposure why what the node reads would leave the store unencrypted, or empty
  * @param inputs the streams that are bound to it now
  * @param sources all that it has ever been fed by, since an unbind takes nothing back
  */

@@ -5,7 +5,7 @@ import dev.weir.gateway.auth.Right;
 import dev.weir.gateway.client.Protection;
 import dev.weir.gateway.client.StreamPolicies;
 import dev.weir.gateway.client.StreamPolicy;
-import dev.weir.gateway.client.Unsealer;
+import dev.weir.gateway.client.Decrypter;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.TopologyException.Reason;
 import dev.weir.topology.server.PrivateStreams;
@@ -18,7 +18,7 @@ import java.util.function.UnaryOperator;
 /** What one caller can do to policies. An administrator can change any, which the audit then shows. */
 record Owner(Policies policies, Book book, Caller caller) implements StreamPolicies {
     private static final int MAX_POLICIES = 200_000;
-    private static final int MAX_LISTENERS = 1_000;
+    private static final int MAX_GRANTEES = 1_000;
     private static final int MAX_SUBJECT_CHARS = 400;
 
     /** That of its stream of unread messages must fit too. */
@@ -37,8 +37,8 @@ record Owner(Policies policies, Book book, Caller caller) implements StreamPolic
                 policy.protection(),
                 standing.isSecured(),
                 standing.forcers().stream().sorted().toList(),
-                policy.listeners().stream()
-                        .filter(listener -> owns(policy) || listener.equals(caller.subject()))
+                policy.grantees().stream()
+                        .filter(grantee -> owns(policy) || grantee.equals(caller.subject()))
                         .sorted()
                         .toList());
     }
@@ -55,23 +55,23 @@ record Owner(Policies policies, Book book, Caller caller) implements StreamPolic
 
     @Override
     public StreamPolicy grant(String stream, String subject) {
-        return change(stream, "granted", "listener", subject, policy -> {
-            Set<String> listeners = Lineage.union(policy.listeners(), Set.of(checked(subject)));
-            if (listeners.size() > MAX_LISTENERS) {
-                throw new TopologyException(Reason.CONFLICT, "A stream has at most 1,000 listeners.");
+        return change(stream, "granted", "grantee", subject, policy -> {
+            Set<String> grantees = Lineage.union(policy.grantees(), Set.of(checked(subject)));
+            if (grantees.size() > MAX_GRANTEES) {
+                throw new TopologyException(Reason.CONFLICT, "A stream has at most 1,000 grantees.");
             }
-            return policy.withListeners(listeners);
+            return policy.withGrantees(grantees);
         });
     }
 
     @Override
     public StreamPolicy revoke(String stream, String subject) {
-        return change(stream, "revoked", "listener", subject, policy -> {
-            Set<String> listeners = new HashSet<>(policy.listeners());
-            if (!listeners.remove(subject)) {
-                throw new TopologyException(Reason.NOT_FOUND, subject + " is no listener of \"" + stream + "\".");
+        return change(stream, "revoked", "grantee", subject, policy -> {
+            Set<String> grantees = new HashSet<>(policy.grantees());
+            if (!grantees.remove(subject)) {
+                throw new TopologyException(Reason.NOT_FOUND, subject + " is no grantee of \"" + stream + "\".");
             }
-            return policy.withListeners(listeners);
+            return policy.withGrantees(grantees);
         });
     }
 
@@ -91,7 +91,7 @@ record Owner(Policies policies, Book book, Caller caller) implements StreamPolic
     }
 
     @Override
-    public Unsealer unsealer(String stream) {
+    public Decrypter decrypter(String stream) {
         return new KeyFollower(() -> policies.keys(caller, stream));
     }
 

@@ -67,8 +67,8 @@ public final class Policies implements ServerExtension {
     }
 
     /**
-     * For what may hold items as they came from upstream, as a node's failed items do: the caller must be a listener of
-     * each secured source. Gives the stream whose key is to seal them.
+     * For what may hold items as they came from upstream, as a node's failed items do: the caller must be a grantee of
+     * each secured source. Gives the stream whose key is to encrypt them.
      */
     public String requireReadUpstream(Caller caller, String node) {
         requireRead(caller, node);
@@ -184,7 +184,7 @@ public final class Policies implements ServerExtension {
                 // Whoever had claimed the copy's name here was never granted the stream there.
                 draft.put(
                         name,
-                        (policy.owner().equals(Caller.LOCAL) ? policy : policy.withListeners(Set.of()))
+                        (policy.owner().equals(Caller.LOCAL) ? policy : policy.withGrantees(Set.of()))
                                 .withOwner(Caller.LOCAL)
                                 .with(protection));
                 book.commit(
@@ -214,21 +214,21 @@ public final class Policies implements ServerExtension {
         return book.isSecured(stream);
     }
 
-    /** What seals a stream's items now. It is the same object until the key changes. */
+    /** What encrypts a stream's items now. It is the same object until the key changes. */
     public Keyset keyset(String stream) {
         Standing standing = book.of(stream);
         return standing != null && standing.isSecured() ? standing.keys() : Keyset.NONE;
     }
 
-    /** The entry as it goes to an outside listener: itself if its stream is open, and otherwise with its item sealed. */
-    public Entry seal(Entry entry) {
-        return keyset(entry.stream()).seal(entry);
+    /** The entry as it goes to an outside reader: itself if its stream is open, and otherwise with its item encrypted. */
+    public Entry encrypt(Entry entry) {
+        return keyset(entry.stream()).encrypt(entry);
     }
 
-    /** The item itself if the stream is open, and otherwise {@code {"$sealed": BASE64}} under the stream's key. */
+    /** The item itself if the stream is open, and otherwise {@code {"$encrypted": BASE64}} under the stream's key. */
     @Override
-    public Item seal(String stream, Item item) {
-        return keyset(stream).seal(item);
+    public Item encrypt(String stream, Item item) {
+        return keyset(stream).encrypt(item);
     }
 
     /** The answer of {@code /policy/keys}. A stream that has been opened still gives the keys that it had. It blocks. */
@@ -311,7 +311,7 @@ public final class Policies implements ServerExtension {
                     caller,
                     "read",
                     stream,
-                    "\"" + stream + "\" holds secured items, and " + caller.subject() + " is no listener of " + whose
+                    "\"" + stream + "\" holds secured items, and " + caller.subject() + " is no grantee of " + whose
                             + ".");
         }
     }

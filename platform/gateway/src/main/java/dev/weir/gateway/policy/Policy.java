@@ -8,13 +8,13 @@ import java.util.Set;
  *
  * @param keys its keyset, or empty if it has never been secured
  */
-record Policy(String owner, Protection protection, Set<String> listeners, Lineage lineage, String keys) {
+record Policy(String owner, Protection protection, Set<String> grantees, Lineage lineage, String keys) {
     static Policy ownedBy(String owner) {
         return new Policy(owner, Protection.INHERITED, Set.of(), Lineage.NONE, "");
     }
 
     boolean names(String subject) {
-        return owner.equals(subject) || listeners.contains(subject);
+        return owner.equals(subject) || grantees.contains(subject);
     }
 
     boolean declaresSecured() {
@@ -23,26 +23,26 @@ record Policy(String owner, Protection protection, Set<String> listeners, Lineag
 
     /** Whether somebody whom an earlier policy named is left out. */
     boolean drops(Policy earlier) {
-        return !names(earlier.owner) || !earlier.listeners.stream().allMatch(this::names);
+        return !names(earlier.owner) || !earlier.grantees.stream().allMatch(this::names);
     }
 
     Policy withOwner(String next) {
-        return new Policy(next, protection, listeners, lineage, keys);
+        return new Policy(next, protection, grantees, lineage, keys);
     }
 
     Policy with(Protection next) {
-        return new Policy(owner, next, listeners, lineage, keys);
+        return new Policy(owner, next, grantees, lineage, keys);
     }
 
-    Policy withListeners(Set<String> next) {
+    Policy withGrantees(Set<String> next) {
         return new Policy(owner, protection, Set.copyOf(next), lineage, keys);
     }
 
     Policy with(Lineage next) {
-        return new Policy(owner, protection, listeners, next, keys);
+        return new Policy(owner, protection, grantees, next, keys);
     }
 
     Policy with(Keyset next) {
-        return new Policy(owner, protection, listeners, lineage, next.json());
+        return new Policy(owner, protection, grantees, lineage, next.json());
     }
 }

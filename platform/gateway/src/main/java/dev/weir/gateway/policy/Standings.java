@@ -93,7 +93,7 @@ interface Standings {
             Optional<String> barring = bar(subject, input);
             if (barring.isPresent()) {
                 return Optional.of("\"" + node.name() + "\" cannot read the secured \"" + input + "\", since " + subject
-                        + " is no listener of \"" + barring.get() + "\".");
+                        + " is no grantee of \"" + barring.get() + "\".");
             }
         }
         return Optional.empty();

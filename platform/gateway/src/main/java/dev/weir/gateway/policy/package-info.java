@@ -1,4 +1,4 @@
-/** Who owns a stream, who may read it, what is derived from it, and how it is sealed for those outside. */
+/** Who owns a stream, who may read it, what is derived from it, and how it is encrypted for those outside. */
 @NullMarked
 package dev.weir.gateway.policy;
 

@@ -48,7 +48,7 @@ record SubscriptionRoutes(Subscriptions subscriptions, Rights rights, Readers re
                 Route.get("/subscriptions", Scope.ANY, "Lists the caller's live subscriptions.")
                         .takes(
                                 integer("id", "Only this one, even if it has ended."),
-                                integer("last", "Only so many of the newest."))
+                                integer("limit", "The most to give, which are the newest."))
                         .answers(rights.orRefusal(this::list)),
                 Route.get("/subscriptions/{id}", Scope.ANY, "Reads its firings and its end, as a stream is read.")
                         .takes(
@@ -101,9 +101,9 @@ record SubscriptionRoutes(Subscriptions subscriptions, Rights rights, Readers re
             return List.of(one);
         }
         List<Subscription> live = subscriptions.live(member(request));
-        long last = request.arguments().integer("last", 0, Long.MAX_VALUE, live.size());
+        long limit = request.arguments().integer("limit", 0, Long.MAX_VALUE, live.size());
         return live.stream()
-                .skip(Math.max(0, live.size() - last))
+                .skip(Math.max(0, live.size() - limit))
                 .map(this::shown)
                 .toList();
     }

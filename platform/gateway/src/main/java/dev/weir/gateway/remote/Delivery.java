@@ -58,7 +58,7 @@ final class Delivery implements Errand.Job {
         long before = delivered;
         try {
             for (Entry entry : entries) {
-                Entry leaving = policies.seal(entry);
+                Entry leaving = policies.encrypt(entry);
                 if (!policies.admits(hook.owner(), hook.stream())) {
                     throw new RemoteFailure(GONE, "Its owner may no longer read the stream.");
                 }

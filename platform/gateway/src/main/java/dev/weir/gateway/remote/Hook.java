@@ -35,7 +35,7 @@ public record Hook(String id, String stream, URI url, long position, String owne
         return json;
     }
 
-    /** Its name among the notes, and as a listener. */
+    /** Its name among the notes, and as a reader. */
     String name() {
         return NOTES + id;
     }

@@ -1,6 +1,6 @@
 package dev.weir.gateway.remote;
 
-import dev.weir.gateway.client.Unsealer;
+import dev.weir.gateway.client.Decrypter;
 import dev.weir.gateway.policy.KeyFollower;
 import dev.weir.gateway.policy.Policies;
 import dev.weir.gateway.streams.Entries;
@@ -43,11 +43,11 @@ record Pull(Platform platform, Policies policies, Outbound outbound, OtherServer
         long position = Math.max(least, platform.position(ours, other.identity()));
         // The first request ends at once if there is nothing, which shows that the link works.
         Map<String, Object> request = Map.of("id", theirs, "after", position, "follow", false, "wait", WAIT_SECONDS);
-        Unsealer unsealer = new KeyFollower(() -> keys(errand));
+        Decrypter decrypter = new KeyFollower(() -> keys(errand));
         while (true) {
             String lines = errand.await(other.ask(outbound, "/streams", request));
             List<Entry> entries = Entries.readLines(ours, lines).stream()
-                    .map(entry -> new Entry(ours, entry.position(), unsealer.open(entry.item())))
+                    .map(entry -> new Entry(ours, entry.position(), decrypter.decrypt(entry.item())))
                     .toList();
             for (List<Entry> run : Entries.inRuns(entries)) {
                 if (run.get(0).position() != position + 1) {

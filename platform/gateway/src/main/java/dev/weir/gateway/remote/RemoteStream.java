@@ -12,11 +12,11 @@ import java.util.concurrent.TimeUnit;
  * while it is away, and the stream starts where it was at the first contact, or at the start of a server that came
  * up later than the binding.
  *
- * @param listener this server's identity
+ * @param reader this server's identity
  * @param wantedNanos since when, by {@link System#nanoTime}
  */
 record RemoteStream(
-        Platform platform, Policies policies, Outbound outbound, String uri, String listener, long wantedNanos)
+        Platform platform, Policies policies, Outbound outbound, String uri, String reader, long wantedNanos)
         implements Errand.Job {
     @Override
     public String description() {
@@ -28,7 +28,7 @@ record RemoteStream(
         OtherServer anyStore = OtherServer.at(uri).being("");
         Map<String, Object> request = new HashMap<>(listening());
         request.put("waited", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - wantedNanos));
-        String answer = errand.await(anyStore.ask(outbound, "/listeners/new", request));
+        String answer = errand.await(anyStore.ask(outbound, "/readers/new", request));
         OtherServer other = anyStore.being(anyStore.read(answer).text("server"));
         new Pull(platform, policies, outbound, other, name(), uri).copyAfter(other.position(answer), errand);
     }
@@ -36,11 +36,11 @@ record RemoteStream(
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // If it is not heard, the other server merely keeps a node on.
     public void dismissed() {
-        OtherServer.at(uri).being("").ask(outbound, "/listeners/remove", listening());
+        OtherServer.at(uri).being("").ask(outbound, "/readers/remove", listening());
     }
 
     private Map<String, String> listening() {
-        return Map.of("stream", name(), "id", listener + " " + uri);
+        return Map.of("stream", name(), "id", reader + " " + uri);
     }
 
     private String name() {

@@ -7,7 +7,7 @@ import dev.weir.topology.StreamInfo;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** Where the streams were when this server started. It is where a listener begins that was waiting for it by then. */
+/** Where the streams were when this server started. It is where a reader begins that was waiting for it by then. */
 record Beginning(long nanos, Map<String, Long> positions) {
     static Beginning now(Platform platform) {
         Map<String, Long> positions =
@@ -15,7 +15,7 @@ record Beginning(long nanos, Map<String, Long> positions) {
         return new Beginning(System.nanoTime(), positions);
     }
 
-    /** The position for a listener that has waited so long, and would otherwise begin at another. */
+    /** The position for a reader that has waited so long, and would otherwise begin at another. */
     long position(String stream, long waitedMillis, long otherwise) {
         boolean wasWaiting = waitedMillis > TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - nanos);
         return wasWaiting ? Math.min(otherwise, positions.getOrDefault(stream, 0L)) : otherwise;

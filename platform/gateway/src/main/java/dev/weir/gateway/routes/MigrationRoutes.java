@@ -50,7 +50,7 @@ record MigrationRoutes(ServedPlatform platform, Links links) {
                 Route.post("/migrations/release", Scope.DEPLOY, "Removes a processor that another server sent.")
                         .takes(required("id", "The processor."), required("ticket", "The migration that brought it."))
                         .answers(request -> Views.object(
-                                "removed",
+                                "released",
                                 platform.evict(
                                         request.arguments().text("id"),
                                         request.arguments().text("ticket")))),

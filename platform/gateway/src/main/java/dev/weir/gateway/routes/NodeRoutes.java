@@ -47,7 +47,7 @@ record NodeRoutes(Platform platform, Policies policies) {
                                 .map(node -> view(node, request))
                                 .toList()),
                 Route.service("/components/failed", Scope.ADMIN, "Lists a node's failed items, oldest first.")
-                        .takes(required("id", "The node."), integer("nb", "How many: 100 unless given."))
+                        .takes(required("id", "The node."), integer("limit", "The most to give: 100 unless given."))
                         .answers(request -> failed(request.caller(), request.arguments())),
                 listing(Kind.PRODUCER),
                 listing(Kind.PROCESSOR),
@@ -101,7 +101,7 @@ record NodeRoutes(Platform platform, Policies policies) {
         if (request.arguments().flag("extended", false)) {
             json.put("definition", node.definition());
             json.put("bindings", node.inputs().stream().map(Views::binding).toList());
-            json.put("input-schemas", inputSchemas(node));
+            json.put("inputSchemas", inputSchemas(node));
             json.put("unit", node.unit());
             if (node.kind() == Kind.PROCESSOR
                     && node.activity() != Activity.AWAY
@@ -124,29 +124,29 @@ record NodeRoutes(Platform platform, Policies policies) {
     private Object state(Caller caller, String node) {
         policies.requireRead(caller, node);
         Map<String, @Nullable Object> state = platform.state(node);
-        return policies.isSecured(node) ? sealed(node, state) : state;
+        return policies.isSecured(node) ? encrypted(node, state) : state;
     }
 
-    private Map<String, @Nullable Object> sealed(String stream, Map<String, @Nullable Object> json) {
-        return policies.seal(stream, JsonItem.stored(0, Json.write(json))).fields();
+    private Map<String, @Nullable Object> encrypted(String stream, Map<String, @Nullable Object> json) {
+        return policies.encrypt(stream, JsonItem.stored(0, Json.write(json))).fields();
     }
 
     private Object failed(Caller caller, Arguments arguments) {
         String guard = policies.requireReadUpstream(caller, arguments.text("id"));
-        int count = (int) arguments.integer("nb", 0, MAX_FAILED_SHOWN, FAILED_SHOWN);
+        int count = (int) arguments.integer("limit", 0, MAX_FAILED_SHOWN, FAILED_SHOWN);
         return platform.failed(arguments.text("id"), count).stream()
                 .map(failed -> failedItem(failed, guard))
                 .toList();
     }
 
-    /** The error may quote the item, so the two are sealed together. */
+    /** The error may quote the item, so the two are encrypted together. */
     private Object failedItem(FailedItem failed, String guard) {
         Map<String, @Nullable Object> json =
                 Views.object("id", failed.id(), "time", failed.time().toString());
         Map<String, @Nullable Object> secret =
                 Views.object("error", failed.error(), "item", failed.item().fields());
         json.putAll(
-                policies.isSecured(guard) ? Views.object("stream", guard, "sealed", sealed(guard, secret)) : secret);
+                policies.isSecured(guard) ? Views.object("stream", guard, "encrypted", encrypted(guard, secret)) : secret);
         return json;
     }
 
@@ -158,7 +158,7 @@ record NodeRoutes(Platform platform, Policies policies) {
         String node = arguments.text("id");
         policies.requireRead(request.caller(), node);
         List<Entry> entries =
-                platform.query(node, query).stream().map(policies::seal).toList();
+                platform.query(node, query).stream().map(policies::encrypt).toList();
         Buffer body = Buffer.buffer();
         if (request.header("Accept").contains(HttpSink.JSON_LINES)) {
             entries.forEach(entry -> body.appendString(Entries.write(entry) + "\n"));

@@ -20,7 +20,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Owners, listeners and keys. */
+/** Owners, grantees and keys. */
 record PolicyRoutes(Policies policies) {
     private static final Parameter STREAM = required("stream", "The stream, or a node for all its outputs.");
     private static final Parameter SUBJECT = required("subject", "Whom tokens are issued to.");
@@ -37,16 +37,16 @@ record PolicyRoutes(Policies policies) {
                 Route.post("/policy/grant", OWNING, "Lets a subject read a secured stream.")
                         .takes(STREAM, SUBJECT)
                         .answers(with((owner, given) -> owner.grant(given.text("stream"), given.text("subject")))),
-                Route.post("/policy/revoke", OWNING, "Cuts a listener off, and rotates the key.")
+                Route.post("/policy/revoke", OWNING, "Cuts a grantee off, and rotates the key.")
                         .takes(STREAM, SUBJECT)
                         .answers(with((owner, given) -> owner.revoke(given.text("stream"), given.text("subject")))),
                 Route.post("/policy/transfer", OWNING, "Gives a stream to another owner.")
                         .takes(STREAM, SUBJECT)
                         .answers(with((owner, given) -> owner.transfer(given.text("stream"), given.text("subject")))),
-                Route.post("/policy/rotate", OWNING, "Seals with a new key from now on.")
+                Route.post("/policy/rotate", OWNING, "Encrypts with a new key from now on.")
                         .takes(STREAM)
                         .answers(with((owner, given) -> owner.rotate(given.text("stream")))),
-                Route.service("/policy/keys", Scope.SUBSCRIBER, "Gives a listener the keys of a stream.")
+                Route.service("/policy/keys", Scope.SUBSCRIBER, "Gives a grantee the keys of a stream.")
                         .takes(STREAM)
                         .handles(this::keys));
     }
@@ -69,7 +69,7 @@ record PolicyRoutes(Policies policies) {
         json.put("protection", policy.protection().toString());
         json.put("secured", policy.isSecured());
         json.put("forcedBy", policy.forcedBy());
-        json.put("listeners", policy.listeners());
+        json.put("grantees", policy.grantees());
         return json;
     }
 

@@ -37,7 +37,7 @@ public record ReadRoutes(ServedPlatform platform, Policies policies, Readers rea
     private static final Parameter WAIT =
             integer("wait", "Long polling: ends after the first entries, or with none after so many seconds, or 20.");
     private static final Parameter STREAM = required("stream", "The stream.");
-    private static final Parameter LISTENER = required("id", "The listener's name.");
+    private static final Parameter READER = required("id", "The reader's name.");
 
     List<Route> routes() {
         Beginning beginning = Beginning.now(platform);
@@ -61,21 +61,21 @@ public record ReadRoutes(ServedPlatform platform, Policies policies, Readers rea
                         .gives(HttpSink.JSON_LINES, HttpSink.EVENTS, Route.JSON)
                         .changesIf(ReadRoutes::isHook)
                         .handles(this::access),
-                Route.service("/hooks", Scope.ADMIN, "Lists the webhooks that read streams.")
+                Route.get("/hooks", Scope.ADMIN, "Lists the webhooks that read streams.")
                         .answers(request ->
                                 hooks.list().stream().map(Hook::toJson).toList()),
                 Route.post("/hooks/remove", Scope.ADMIN, "Removes a webhook.")
                         .takes(required("id", "The hook's id."))
                         .answers(request ->
-                                hooks.remove(request.arguments().text("id")).toJson()),
-                Route.post("/listeners/new", Scope.subscribe("stream"), "Keeps a stream on while its reader is away.")
+                                Views.object("removed", hooks.remove(request.arguments().text("id")).id())),
+                Route.post("/readers/new", Scope.subscribe("stream"), "Keeps a stream on while its reader is away.")
                         .takes(
                                 STREAM,
-                                LISTENER,
+                                READER,
                                 integer("waited", "For how many milliseconds it has wanted the stream."))
                         .answers(request -> listen(request.caller(), request.arguments(), beginning)),
-                Route.post("/listeners/remove", Scope.subscribe("stream"), "Forgets a listener.")
-                        .takes(STREAM, LISTENER)
+                Route.post("/readers/remove", Scope.subscribe("stream"), "Forgets a reader.")
+                        .takes(STREAM, READER)
                         .answers(request -> unlisten(request.caller(), request.arguments())));
     }
 
@@ -115,17 +115,17 @@ public record ReadRoutes(ServedPlatform platform, Policies policies, Readers rea
         String stream = arguments.text("stream");
         policies.requireRead(caller, stream);
         long waited = arguments.integer("waited", 0, Long.MAX_VALUE, 0);
-        long position = beginning.position(stream, waited, platform.listen(stream, listener(caller, arguments)));
+        long position = beginning.position(stream, waited, platform.listen(stream, reader(caller, arguments)));
         return Views.object("server", identity, "position", position);
     }
 
     private Object unlisten(Caller caller, Arguments arguments) {
-        platform.unlisten(arguments.text("stream"), listener(caller, arguments));
+        platform.unlisten(arguments.text("stream"), reader(caller, arguments));
         return Views.object("removed", arguments.text("id"));
     }
 
     /** Keeps callers' names apart from the server's own, and from each other's. */
-    private static String listener(Caller caller, Arguments arguments) {
+    private static String reader(Caller caller, Arguments arguments) {
         return "remote " + caller.own(arguments.text("id"));
     }
 

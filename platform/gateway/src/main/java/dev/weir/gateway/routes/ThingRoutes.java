@@ -37,9 +37,9 @@ record ThingRoutes(ServedPlatform platform, String identity) {
                                 flag("storages", "false leaves out the types of storage."),
                                 flag("metadata", "false leaves out the server's identity and capacity."))
                         .answers(request -> properties(request.arguments())),
-                catalog("sensor", platform::sensors, ThingRoutes::sensor),
-                catalog("actuator", platform::actuators, ThingRoutes::actuator),
-                catalog("operator", platform::operators, ThingRoutes::operator),
+                listing("sensor", platform::sensors, ThingRoutes::sensor),
+                listing("actuator", platform::actuators, ThingRoutes::actuator),
+                listing("operator", platform::operators, ThingRoutes::operator),
                 Route.service(
                                 "/thing/streams",
                                 Scope.SUBSCRIBER,
@@ -57,7 +57,7 @@ record ThingRoutes(ServedPlatform platform, String identity) {
                         .answers(request -> actuate(request.arguments())));
     }
 
-    private static <T extends NodeType> Route catalog(String kind, Supplier<List<T>> all, Function<T, Object> view) {
+    private static <T extends NodeType> Route listing(String kind, Supplier<List<T>> all, Function<T, Object> view) {
         return Route.service("/thing/" + kind + "s", Scope.DEPLOY, "Describes one " + kind + ", or all.")
                 .takes(optional("id", "The " + kind + "."))
                 .answers(request -> request.arguments()

@@ -77,7 +77,7 @@ final class Feed {
             // A fetch from the very start begins with the oldest entry that is kept.
             long previous = index == 0 ? position : batch.get(index - 1).position();
             Frame frame = index < fetched.size() ? fetched.get(index) : frames.get(previous + 1);
-            if (frame == null || !frame.isSealedBy(keys)) {
+            if (frame == null || !frame.isEncryptedBy(keys)) {
                 break;
             }
             batch.add(frame);
@@ -103,7 +103,7 @@ final class Feed {
                         failure -> end(position, fetch).forEach(waiter -> waiter.cutOff(failure)));
     }
 
-    /** No frame outlasts the key that it was sealed with, nor an open one the securing of its stream. */
+    /** No frame outlasts the key that it was encrypted with, nor an open one the securing of its stream. */
     private void followKeys() {
         Keyset current = policies.keyset(stream);
         if (!current.equals(keys)) {

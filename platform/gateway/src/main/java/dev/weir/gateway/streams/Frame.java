@@ -11,22 +11,22 @@ public final class Frame {
     private final long position;
     private final Keyset keys;
     private final String text;
-    private final String unsealed;
+    private final String unencrypted;
     private byte @Nullable [] bytes;
 
     Frame(Entry entry, Keyset keys) {
         this.keys = keys;
         position = entry.position();
-        text = Entries.write(keys.seal(entry));
-        unsealed = keys.equals(Keyset.NONE) ? text : entry.item().json();
+        text = Entries.write(keys.encrypt(entry));
+        unencrypted = keys.equals(Keyset.NONE) ? text : entry.item().json();
     }
 
-    /** Whether its item has a text in its JSON, as it was before any sealing. */
+    /** Whether its item has a text in its JSON, as it was before any encryption. */
     public boolean holds(String json) {
-        return unsealed.contains(json);
+        return unencrypted.contains(json);
     }
 
-    boolean isSealedBy(Keyset current) {
+    boolean isEncryptedBy(Keyset current) {
         return keys.equals(current);
     }
 

@@ -108,7 +108,7 @@ final class NodeCall {
             return new Postponed(key, "It was stopped after " + station.spec.attempts() + " attempts. " + node.problem);
         }
         try {
-            actuator.act(key, station.spec.form() == Form.WEBHOOK ? station.circuit.site.seal(node.id, item) : item);
+            actuator.act(key, station.spec.form() == Form.WEBHOOK ? station.circuit.site.encrypt(node.id, item) : item);
             node.problem = "";
             return new Done(List.of());
         } catch (IOException | InterruptedException outage) {

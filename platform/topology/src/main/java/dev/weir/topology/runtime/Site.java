@@ -110,12 +110,12 @@ final class Site {
         return ofServer.stream().anyMatch(extension -> extension.conceals(node));
     }
 
-    Item seal(String node, Item item) {
-        Item sealed = item;
+    Item encrypt(String node, Item item) {
+        Item encrypted = item;
         for (ServerExtension extension : ofServer) {
-            sealed = extension.seal(node, sealed);
+            encrypted = extension.encrypt(node, encrypted);
         }
-        return sealed;
+        return encrypted;
     }
 
     void awaitLoaded() throws InterruptedException {

@@ -33,7 +33,7 @@ public interface ServerExtension extends Extension {
     }
 
     /** An item as a node posts it to its webhook. It must not block. */
-    default Item seal(String node, Item item) {
+    default Item encrypt(String node, Item item) {
         return item;
     }
 }

@@ -101,7 +101,7 @@ final class Outlet {
                 : broker.parts
                         .register()
                         .policies()
-                        .seal(stream, JsonItem.stored(0, item))
+                        .encrypt(stream, JsonItem.stored(0, item))
                         .json();
     }
 

@@ -3,7 +3,7 @@ import { get, post } from '../core/api.js';
 import { h } from '../core/dom.js';
 import { clock, count, firstLine, text } from '../core/format.js';
 import { poll } from '../core/poll.js';
-import { unsealer } from '../core/unseal.js';
+import { decrypter } from '../core/decrypt.js';
 import { confirm } from '../widgets/confirm.js';
 import { button, card, hint } from '../widgets/controls.js';
 import { grid } from '../widgets/grid.js';
@@ -38,22 +38,22 @@ export function failedItems(signal) {
     },
   ];
 
-  const unsealers = new Map();
+  const decrypters = new Map();
   const refusals = new Map();
 
-  async function opened({ stream, sealed, ...failed }) {
-    if (!sealed) return failed;
-    if (!unsealers.has(stream)) unsealers.set(stream, unsealer(() => get('/policy/keys', { stream }, signal)));
-    return { ...failed, ...(await unsealers.get(stream)([sealed]))[0] };
+  async function opened({ stream, encrypted, ...failed }) {
+    if (!encrypted) return failed;
+    if (!decrypters.has(stream)) decrypters.set(stream, decrypter(() => get('/policy/keys', { stream }, signal)));
+    return { ...failed, ...(await decrypters.get(stream)([encrypted]))[0] };
   }
 
   /** A node whose items are kept from this subject is asked for once, since each denial is audited. */
   async function failedOf({ id }) {
     try {
-      const failed = refusals.has(id) ? [] : await get('/components/failed', { id, nb: MOST_OF_A_NODE }, signal);
+      const failed = refusals.has(id) ? [] : await get('/components/failed', { id, limit: MOST_OF_A_NODE }, signal);
       return await Promise.all(failed.map(async each => ({ ...await opened(each), node: id })));
     } catch (error) {
-      if (!error.message.includes('is no listener')) throw error;
+      if (!error.message.includes('is no grantee')) throw error;
       refusals.set(id, error.message);
       return [];
     }

@@ -2,7 +2,7 @@
 import { Lost, get, lines } from '../core/api.js';
 import { h, refill } from '../core/dom.js';
 import { clock, counted } from '../core/format.js';
-import { unsealer } from '../core/unseal.js';
+import { decrypter } from '../core/decrypt.js';
 import { badge } from '../widgets/badge.js';
 import { card, hint } from '../widgets/controls.js';
 import { grid } from '../widgets/grid.js';
@@ -25,7 +25,7 @@ const ENDS = {
 const COLUMNS = [
   { title: 'No.', kind: 'number quiet', cell: entry => String(entry.position) },
   { title: 'Time', cell: entry => `${clock(entry.time)}.${String(new Date(entry.time).getMilliseconds()).padStart(3, '0')}` },
-  { title: 'Handler', kind: 'wide', cell: entry => entry.item.handler ?? badge('sealed') },
+  { title: 'Handler', kind: 'wide', cell: entry => entry.item.handler ?? badge('encrypted') },
   { title: 'Context', kind: 'code', cell: entry => entry.item.context },
 ];
 
@@ -47,15 +47,15 @@ export function firings(page, ended) {
 
   /** Long polls go on in a hidden tab, so an ad-hoc query outlasts a look at another. */
   async function read(id, signal) {
-    const unseal = unsealer(() => get('/policy/keys', { stream: `$private/subscriptions/${id}` }, signal));
+    const decrypt = decrypter(() => get('/policy/keys', { stream: `$private/subscriptions/${id}` }, signal));
     let latest = [];
     let end;
     show(latest);
     while (!end && !signal.aborted) {
       try {
         const sent = await lines(`/subscriptions/${id}`, { after: latest[0]?.position ?? 0, wait: 20 }, signal);
-        const entries = (await unseal(sent.map(entry => entry.item))).map((item, at) => ({ ...sent[at], item }));
-        // A sealed notice does not show whether it is the last, and a revocation is told by none.
+        const entries = (await decrypt(sent.map(entry => entry.item))).map((item, at) => ({ ...sent[at], item }));
+        // An encrypted notice does not show whether it is the last, and a revocation is told by none.
         [{ end }] = await get('/subscriptions', { id }, signal);
         latest = [...entries.filter(entry => entry.position !== end?.position).reverse(), ...latest].slice(0, MOST);
         if (end && end.reason !== 'revoked' && (latest[0]?.position ?? 0) < end.position - 1) end = undefined;

@@ -19,11 +19,11 @@ export function policyCard(stream, signal, changed) {
   const [trouble, outcome] = [notice(), notice()];
   const state = h('span', { class: 'row' });
   const forcing = hint();
-  const listeners = grid('Listeners', 'Nobody but the owner is a listener.');
+  const grantees = grid('Grantees', 'Nobody but the owner is a grantee.');
   const protection = h('select', {}, Object.entries(PROTECTIONS).map(([value, label]) => h('option', { value }, label)));
   const subject = input({ required: true, placeholder: 'a token’s subject' });
-  const granting = form(grant, field('Listener', subject), submit('Grant'));
-  const audience = h('div', {}, listeners.element);
+  const granting = form(grant, field('Grantee', subject), submit('Grant'));
+  const audience = h('div', {}, grantees.element);
   let shown;
 
   const change = (verb, parameters, done, isAgreed = () => true) => outcome.run(async () => {
@@ -54,11 +54,11 @@ export function policyCard(stream, signal, changed) {
       h('span', { class: 'facts' }, policy.owner ? `Owned by ${policy.owner}` : 'No owner yet'),
       h('span', { class: policy.secured ? 'badge good lock' : 'badge plain' }, policy.secured ? 'secured' : 'open'));
     refill(forcing, 'Forced by ', policy.forcedBy.map((name, at) => [at > 0 && ', ', h('a', { href: href('streams', { name }) }, name)]),
-      '. A listener needs a grant there too.');
+      '. A grantee needs a grant there too.');
     forcing.hidden = policy.forcedBy.length === 0;
     protection.value = policy.protection;
-    granting.hidden = audience.hidden = !policy.secured && policy.listeners.length === 0;
-    listeners.update(columns, policy.listeners, name => name);
+    granting.hidden = audience.hidden = !policy.secured && policy.grantees.length === 0;
+    grantees.update(columns, policy.grantees, name => name);
     changed(policy);
   }
 

@@ -124,7 +124,7 @@ export function queriesPage({ params, signal }) {
   // A row's buttons outlast a refresh, so Edit looks its text up here.
   let latestStored = [];
   const refresh = poll(signal, async () => {
-    const [stored, live] = await Promise.all([get('/queries', {}, signal), get('/subscriptions', { last: MOST_LISTED }, signal)]);
+    const [stored, live] = await Promise.all([get('/queries', {}, signal), get('/subscriptions', { limit: MOST_LISTED }, signal)]);
     latestStored = stored;
     storedList.update(storedColumns, stored, each => each.name);
     liveList.update(liveColumns, live.reverse(), each => each.id);

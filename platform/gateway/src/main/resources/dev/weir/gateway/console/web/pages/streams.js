@@ -3,7 +3,7 @@ import { Lost, get } from '../core/api.js';
 import { h, href, refill } from '../core/dom.js';
 import { clock, count } from '../core/format.js';
 import { poll } from '../core/poll.js';
-import { unsealer } from '../core/unseal.js';
+import { decrypter } from '../core/decrypt.js';
 import { drawChart } from '../widgets/chart.js';
 import { button, card, field, hint } from '../widgets/controls.js';
 import { grid, valueColumns } from '../widgets/grid.js';
@@ -46,7 +46,7 @@ const columns = lines => [
 ];
 
 function tail(stream, signal, hasPolicy) {
-  const unseal = unsealer(() => get('/policy/keys', { stream }, signal));
+  const decrypt = decrypter(() => get('/policy/keys', { stream }, signal));
   const trouble = notice();
   const entries = grid('Entries', 'Nothing has come yet.');
   const measure = h('select', { onchange: () => chart() });
@@ -68,7 +68,7 @@ function tail(stream, signal, hasPolicy) {
     if (refusal) throw refusal;
     try {
       const next = await get('/console/tail', { stream, after: position }, signal);
-      const values = hasPolicy && await unseal(next.lines.map(line => line.value));
+      const values = hasPolicy && await decrypt(next.lines.map(line => line.value));
       return values ? { ...next, lines: next.lines.map((line, at) => ({ ...line, value: values[at] })) } : next;
     } catch (error) {
       if (isSecured && !(error instanceof Lost)) refusal = error;

@@ -1,7 +1,7 @@
 // Displaying: a stream's latest items, and a chart of their first number.
 import { h, refill } from '../core/dom.js';
 import { clock, count } from '../core/format.js';
-import { unsealer } from '../core/unseal.js';
+import { decrypter } from '../core/decrypt.js';
 import { drawChart } from '../widgets/chart.js';
 import { card, field, form, input, submit } from '../widgets/controls.js';
 import { grid, valueColumns } from '../widgets/grid.js';
@@ -20,7 +20,7 @@ const REFUSED = [400, 403];
 
 /** Hands over each entry from now on, once and in order, across reconnections. */
 async function follow(stream, signal, take, trouble) {
-  const unseal = unsealer(async () => JSON.parse((await request(`/policy/keys?${new URLSearchParams({ stream })}`)).body ?? '{}'));
+  const decrypt = decrypter(async () => JSON.parse((await request(`/policy/keys?${new URLSearchParams({ stream })}`)).body ?? '{}'));
   let shown = Promise.resolve();
   let after = null;
   for (let failures = 0; !signal.aborted; await backOff(failures++)) {
@@ -44,7 +44,7 @@ async function follow(stream, signal, take, trouble) {
         failures = 0;
         after = entry.position;
         shown = shown
-          .then(() => unseal([entry.item]))
+          .then(() => decrypt([entry.item]))
           .then(([item]) => signal.aborted || take({ ...entry, item }))
           .catch(failure => trouble.fail(failure.message));
       };

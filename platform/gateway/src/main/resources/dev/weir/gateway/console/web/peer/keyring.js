@@ -1,5 +1,5 @@
-// Opens the items of secured streams, and seals answers to them. The keys stay in the page, out of every script's reach.
-import { NONCE_AT, TEXT_AT, bytes, importKeys } from '../core/unseal.js';
+// Opens the items of secured streams, and encrypts answers to them. The keys stay in the page, out of every script's reach.
+import { NONCE_AT, TEXT_AT, bytes, importKeys } from '../core/decrypt.js';
 import { request } from './server.js';
 
 const base64 = all => btoa(Array.from(all, byte => String.fromCharCode(byte)).join(''));
@@ -21,19 +21,19 @@ export function keyring() {
     return (await known.get(stream)).get(id);
   }
 
-  /** Gives { json, seal }, where seal(text) gives a sealed item under the same key. It throws if no key opens the item. */
+  /** Gives { json, encrypt }, where encrypt(text) gives an encrypted item under the same key. It throws if no key opens the item. */
   return async (stream, item) => {
-    const sealed = bytes(item.$sealed);
-    const prefix = sealed.slice(0, NONCE_AT);
+    const encrypted = bytes(item.$encrypted);
+    const prefix = encrypted.slice(0, NONCE_AT);
     const key = await find(stream, new DataView(prefix.buffer).getUint32(1));
     if (!key) throw new Error(`No key of “${stream}” opens its item.`);
-    const plain = await crypto.subtle.decrypt({ name: 'AES-GCM', iv: sealed.subarray(NONCE_AT, TEXT_AT) }, key, sealed.subarray(TEXT_AT));
+    const plain = await crypto.subtle.decrypt({ name: 'AES-GCM', iv: encrypted.subarray(NONCE_AT, TEXT_AT) }, key, encrypted.subarray(TEXT_AT));
     return {
       json: new TextDecoder().decode(plain),
-      async seal(text) {
+      async encrypt(text) {
         const iv = crypto.getRandomValues(new Uint8Array(TEXT_AT - NONCE_AT));
         const answer = await crypto.subtle.encrypt({ name: 'AES-GCM', iv }, key, new TextEncoder().encode(text));
-        return JSON.stringify({ $sealed: base64(new Uint8Array(await new Blob([prefix, iv, answer]).arrayBuffer())) });
+        return JSON.stringify({ $encrypted: base64(new Uint8Array(await new Blob([prefix, iv, answer]).arrayBuffer())) });
       },
     };
   };

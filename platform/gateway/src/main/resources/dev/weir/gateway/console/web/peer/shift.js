@@ -66,8 +66,8 @@ export function shift(offer, signal, watcher) {
 
   async function work(item) {
     const node = nodes.get(item.node);
-    const opened = item.sealedBy ? await open(item.sealedBy, JSON.parse(item.json)) : item;
-    const spelled = async given => line(opened.seal ? { type: given.type, id: given.id, sealed: await opened.seal(JSON.stringify(given)) } : given);
+    const opened = item.encryptedBy ? await open(item.encryptedBy, JSON.parse(item.json)) : item;
+    const spelled = async given => line(opened.encrypt ? { type: given.type, id: given.id, encrypted: await opened.encrypt(JSON.stringify(given)) } : given);
     let given = await answer(node, { ...item, json: opened.json });
     let bytes = await spelled(given);
     if (bytes.length > MOST_BYTES) bytes = await spelled(given = fault('failed', item.id, 'What one run on a peer sends takes at most 4 MB.'));

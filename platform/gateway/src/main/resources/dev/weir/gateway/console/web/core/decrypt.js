@@ -1,4 +1,4 @@
-// Opens the items of a secured stream, with the keys that its listeners may fetch.
+// Opens the items of a secured stream, with the keys that its grantees may fetch.
 
 const KEY_BYTES = 32;
 export const NONCE_AT = 5;
@@ -14,9 +14,9 @@ export async function importKeys({ keyset }) {
 
 async function open(keys, item) {
   try {
-    const sealed = bytes(item.$sealed);
-    const key = keys.get(new DataView(sealed.buffer).getUint32(1));
-    const plain = await crypto.subtle.decrypt({ name: 'AES-GCM', iv: sealed.slice(NONCE_AT, TEXT_AT) }, key, sealed.slice(TEXT_AT));
+    const encrypted = bytes(item.$encrypted);
+    const key = keys.get(new DataView(encrypted.buffer).getUint32(1));
+    const plain = await crypto.subtle.decrypt({ name: 'AES-GCM', iv: encrypted.slice(NONCE_AT, TEXT_AT) }, key, encrypted.slice(TEXT_AT));
     return JSON.parse(new TextDecoder().decode(plain));
   } catch {
     return item;
@@ -24,13 +24,13 @@ async function open(keys, item) {
 }
 
 /** Gives what opens a list of a stream's items, and leaves the others as they are. `ask` fetches from /policy/keys. */
-export function unsealer(ask) {
-  const isSealed = item => typeof item?.$sealed === 'string';
+export function decrypter(ask) {
+  const isEncrypted = item => typeof item?.$encrypted === 'string';
   let keys = new Map();
-  const attempt = items => Promise.all(items.map(item => (isSealed(item) ? open(keys, item) : item)));
+  const attempt = items => Promise.all(items.map(item => (isEncrypted(item) ? open(keys, item) : item)));
   return async items => {
     const opened = await attempt(items);
-    if (!opened.some((item, at) => item === items[at] && isSealed(item))) return opened;
+    if (!opened.some((item, at) => item === items[at] && isEncrypted(item))) return opened;
     keys = await importKeys(await ask());
     return attempt(items);
   };
