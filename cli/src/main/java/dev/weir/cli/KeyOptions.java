@@ -34,15 +34,16 @@ final class KeyOptions {
     /**
      * A server's store, which is temporary if there is no data.
      *
-     * @param isWanted whether it is to be encrypted even though it has no key yet
+     * @param isWanted whether it is to be encrypted, if it is new, even though no key was named
      */
     StoreLocation serving(StoreLocation place, @Nullable String data, boolean isWanted, Consumer<String> say) {
         if (data == null) {
             return isWanted || file != null ? place.encrypted(StoreKey.temporary()) : place;
         }
-        Optional<Path> key = named(data).or(() -> beside(data).filter(path -> isWanted || Files.exists(path)));
+        Optional<Path> key = named(data).or(() -> beside(data).filter(path -> Files.exists(path) || (isWanted && !place.exists())));
         if (key.isEmpty() && isWanted) {
-            say.accept("No stream can be secured until --key FILE says where the store's key is to be kept.");
+            say.accept("The store is not encrypted, so no stream can be secured. To encrypt it, back it up and"
+                    + " restore it with --key FILE.");
         }
         key.filter(Files::notExists)
                 .ifPresent(path -> say.accept("The store's key has been made in " + path

@@ -60,8 +60,8 @@ public sealed interface StoreLocation permits Location {
     StoreLocation standby();
 
     /**
-     * The same place, where all that is written from now on is encrypted, and so is every backup. What a store held
-     * before stays plain until it is trimmed. Such a store exports no history.
+     * The same place, whose store is encrypted, as is every backup. Such a store exports no history. One that was made
+     * without a key is refused; to encrypt it, {@linkplain ClosedStore#restore restore} its backup to such a place.
      */
     StoreLocation encrypted(StoreCipher cipher);
 

@@ -11,11 +11,12 @@ import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Encrypts whole entries, so that nothing above it need know which bytes are secret. Each is bound to its log and
- * position. Entries from before the store had a key are read as they are, until they are trimmed.
+ * position. A plain entry is refused, since anybody could have written it without the key.
  */
 public record EncryptedStore(Store inner, StoreCipher cipher) implements Store {
     /** With no cipher, the store itself. */
@@ -35,7 +36,7 @@ public record EncryptedStore(Store inner, StoreCipher cipher) implements Store {
 
     @Override
     public Contents forBackup(long through) {
-        return encrypted(inner.forBackup(through), cipher);
+        return mapped(inner.forBackup(through), EncryptedStore::requireEncrypted);
     }
 
     @Override
@@ -73,8 +74,12 @@ public record EncryptedStore(Store inner, StoreCipher cipher) implements Store {
         inner.close();
     }
 
-    /** The same contents, with no entry left plain. */
+    /** Plain contents, encrypted. */
     static Contents encrypted(Contents contents, StoreCipher cipher) {
+        return mapped(contents, entry -> encrypt(cipher, requirePlain(entry)));
+    }
+
+    private static Contents mapped(Contents contents, UnaryOperator<Entry> change) {
         return new Contents() {
             @Override
             public long trimmed(Log log) {
@@ -83,7 +88,7 @@ public record EncryptedStore(Store inner, StoreCipher cipher) implements Store {
 
             @Override
             public void read(Log log, Consumer<Entry> reader) {
-                contents.read(log, entry -> reader.accept(entry.isEncrypted() ? entry : encrypt(cipher, entry)));
+                contents.read(log, entry -> reader.accept(change.apply(entry)));
             }
         };
     }
@@ -97,18 +102,34 @@ public record EncryptedStore(Store inner, StoreCipher cipher) implements Store {
     }
 
     private Entry decrypt(Entry entry) {
-        if (!entry.isEncrypted()) {
-            return entry;
-        }
         try {
-            byte[] plain = cipher.decrypt(entry.ciphertext(), context(entry));
+            byte[] plain = cipher.decrypt(requireEncrypted(entry).ciphertext(), context(entry));
             return new Entry(entry.log(), entry.position(), entry.oldest(), plain);
         } catch (GeneralSecurityException failure) {
             throw new WeirException(
-                    "The " + entry.log() + " entry at position " + entry.position()
-                            + " was encrypted with another key, or has been altered. Give the store's own key.",
+                    describe(entry) + " was encrypted with another key, or has been altered. Give the store's own key.",
                     failure);
         }
+    }
+
+    private static Entry requireEncrypted(Entry entry) {
+        if (!entry.isEncrypted()) {
+            throw new WeirException(describe(entry) + " is not encrypted. If the store never had a key, give none, or"
+                    + " back it up without one and restore it with the key. If it had one, it has been altered.");
+        }
+        return entry;
+    }
+
+    private static Entry requirePlain(Entry entry) {
+        if (entry.isEncrypted()) {
+            throw new WeirException(
+                    describe(entry) + " is encrypted and others are not, so the backup has been altered.");
+        }
+        return entry;
+    }
+
+    private static String describe(Entry entry) {
+        return "The " + entry.log() + " entry at position " + entry.position();
     }
 
     private static byte[] context(Entry entry) {

@@ -9,6 +9,8 @@ import dev.weir.store.Entry;
 import dev.weir.store.Log;
 import dev.weir.store.Store;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +27,17 @@ public final class Restore implements Contents {
     /** The file is checked whole before the location is touched. */
     public static void run(Path file, StoreLocation location) {
         Location place = (Location) location;
-        try (Store backup = place.decrypting(new BackupStore(file))) {
-            place.create(new Restore(Contents.of(backup, Long.MAX_VALUE)));
+        try (Store backup = new BackupStore(file)) {
+            Store source = beginsEncrypted(backup) ? place.decrypting(backup) : backup;
+            place.create(new Restore(Contents.of(source, Long.MAX_VALUE)));
         }
+    }
+
+    /** Restoring a plain backup to a place with a key is the one way in which a store comes to be encrypted. */
+    private static boolean beginsEncrypted(Store backup) {
+        List<Entry> first = new ArrayList<>();
+        backup.read(Log.STATE, 0, Long.MAX_VALUE, entry -> !first.add(entry));
+        return first.stream().anyMatch(Entry::isEncrypted);
     }
 
     @Override

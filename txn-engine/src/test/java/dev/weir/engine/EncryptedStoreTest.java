@@ -10,6 +10,7 @@ import dev.weir.Table;
 import dev.weir.WeirException;
 import dev.weir.host.EncryptedStore;
 import dev.weir.host.Location;
+import dev.weir.backup.BackupWriter;
 import dev.weir.store.Contents;
 import dev.weir.store.Entry;
 import dev.weir.store.Log;
@@ -70,12 +71,18 @@ class EncryptedStoreTest {
     }
 
     @Test
-    void aStoreThatBeganPlainGoesOnEncryptedAndItsBackupsHoldNoPlainText() throws IOException {
-        StoreLocation place = lasting();
-        try (Engine engine = Engine.open(KEEPER, place, Options.defaults())) {
+    void aPlainStoreTakesAKeyOnlyByARestoreAndItsBackupsThenHoldNoPlainText() throws IOException {
+        StoreLocation plain = lasting();
+        try (Engine engine = Engine.open(KEEPER, plain, Options.defaults())) {
             engine.invoke(KEEP, "early-word").outcome().join();
             engine.backup(directory.resolve("plain"));
         }
+        assertThatThrownBy(() -> Engine.open(KEEPER, plain.encrypted(KEY), Options.defaults()))
+                .hasMessageContainingAll("is not encrypted", "restore it with the key");
+        Engine.open(KEEPER, plain, Options.defaults()).close();
+
+        StoreLocation place = lasting();
+        ClosedStore.restore(directory.resolve("plain"), place.encrypted(KEY));
         try (Engine engine = Engine.open(KEEPER, place.encrypted(KEY).standby(), Options.defaults())) {
             engine.invoke(KEEP, "late-word").outcome().join();
             engine.backup(directory.resolve("live"));
@@ -84,11 +91,7 @@ class EncryptedStoreTest {
             assertThat(store.verify().damage()).isEmpty();
             store.backup(directory.resolve("closed"));
         }
-        try (ClosedStore keyless = ClosedStore.open(place)) {
-            keyless.backup(directory.resolve("raw"));
-        }
         assertThat(text("plain")).contains("early-word");
-        assertThat(text("raw")).contains("early-word").doesNotContain("late-word");
         assertThat(text("live") + text("closed")).doesNotContain("-word");
 
         Path backup = directory.resolve("live");
@@ -134,6 +137,29 @@ class EncryptedStoreTest {
         inner.read(Log.OUTPUT, 0, 0, stored::add);
         inner.append(List.of(new Entry(Log.OUTPUT, 2, 0, stored.get(0).bytes())));
         assertThatThrownBy(() -> store.read(Log.OUTPUT, 0, 0, entry -> true)).hasMessageContaining("position 2");
+    }
+
+    @Test
+    void aPlainEntryAmongEncryptedOnesIsNeitherReadNorBackedUpNorRestored() {
+        for (int plainAt = 1; plainAt <= 2; plainAt++) {
+            Store inner = new MemoryStore();
+            Store store = new EncryptedStore(inner, KEY);
+            for (int position = 1; position <= 2; position++) {
+                (position == plainAt ? inner : store)
+                        .append(List.of(new Entry(Log.STATE, position, 0, new byte[] {7})));
+            }
+            Path mixed = directory.resolve("mixed" + plainAt);
+            BackupWriter.write(inner.forBackup(2), mixed);
+            StoreLocation copy = lasting();
+
+            assertThatThrownBy(() -> store.read(Log.STATE, 0, 0, entry -> true))
+                    .hasMessageContaining("position " + plainAt + " is not encrypted");
+            assertThatThrownBy(() -> store.forBackup(2).read(Log.STATE, entry -> {}))
+                    .hasMessageContaining("position " + plainAt + " is not encrypted");
+            assertThatThrownBy(() -> ClosedStore.restore(mixed, copy.encrypted(KEY)))
+                    .hasMessageContainingAll("position 2", "altered");
+            assertThat(copy.exists()).isFalse();
+        }
     }
 
     @Test
