@@ -30,7 +30,7 @@ module dev.weir.gateway {
 
     exports dev.weir.gateway;
     exports dev.weir.gateway.client;
-    exports dev.weir.gateway.files to
+    exports dev.weir.gateway.changes to
             dev.weir.cli;
 
     opens dev.weir.gateway.devices;

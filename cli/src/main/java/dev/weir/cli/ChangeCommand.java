@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import dev.weir.gateway.client.GatewayClient;
+import dev.weir.gateway.changes.LiveChanges;
 import dev.weir.topology.json.Json;
 import java.net.URI;
 import java.util.Map;
@@ -29,7 +29,7 @@ abstract class ChangeCommand implements Runnable {
     CommandSpec spec;
 
     /** Makes the change, and gives the server's reply. */
-    abstract Map<String, @Nullable Object> change(GatewayClient client);
+    abstract Map<String, @Nullable Object> change(LiveChanges client);
 
     /** What was done, in a line. */
     abstract String describe(Map<String, @Nullable Object> reply);
@@ -37,9 +37,7 @@ abstract class ChangeCommand implements Runnable {
     @Override
     public final void run() {
         URI address = login.address(spec, "--server", server);
-        Map<String, @Nullable Object> reply = change(login.login(address)
-                .map(known -> new GatewayClient(known, login.trust()))
-                .orElseGet(() -> new GatewayClient(address)));
+        Map<String, @Nullable Object> reply = change(new LiveChanges(address, login.login(address).orElse(null), login.trust()));
         spec.commandLine().getOut().println(common.json ? Json.write(reply) : describe(reply));
     }
 }

@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import dev.weir.gateway.client.GatewayClient;
+import dev.weir.gateway.changes.LiveChanges;
 import dev.weir.topology.Binding;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.json.Json;
@@ -27,7 +27,7 @@ final class ChangeCommands {
         Path file;
 
         @Override
-        Map<String, @Nullable Object> change(GatewayClient client) {
+        Map<String, @Nullable Object> change(LiveChanges client) {
             return client.exec(file);
         }
 
@@ -64,7 +64,7 @@ final class ChangeCommands {
         PlacementOptions where = new PlacementOptions();
 
         @Override
-        Map<String, @Nullable Object> change(GatewayClient client) {
+        Map<String, @Nullable Object> change(LiveChanges client) {
             String name = id != null ? id : new File(what).getName().replaceFirst("\\.[^.]*$", "");
             Map<String, @Nullable Object> node = new LinkedHashMap<>();
             node.put("id", name);
@@ -113,7 +113,7 @@ final class ChangeCommands {
         boolean feedback;
 
         @Override
-        Map<String, @Nullable Object> change(GatewayClient client) {
+        Map<String, @Nullable Object> change(LiveChanges client) {
             return client.bind(new Binding(from, to, input, roundRobin, feedback));
         }
 
@@ -126,7 +126,7 @@ final class ChangeCommands {
     @Command(name = "unbind", description = "Unbinds a stream from a node of a running server.")
     static final class Unbind extends OfBinding {
         @Override
-        Map<String, @Nullable Object> change(GatewayClient client) {
+        Map<String, @Nullable Object> change(LiveChanges client) {
             return client.unbind(from, to);
         }
 
@@ -148,7 +148,7 @@ final class ChangeCommands {
         boolean removeTopology;
 
         @Override
-        Map<String, @Nullable Object> change(GatewayClient client) {
+        Map<String, @Nullable Object> change(LiveChanges client) {
             if (removeTopology) {
                 return client.undeploy(id);
             }
@@ -167,7 +167,7 @@ final class ChangeCommands {
         String id;
 
         @Override
-        Map<String, @Nullable Object> change(GatewayClient client) {
+        Map<String, @Nullable Object> change(LiveChanges client) {
             return client.start(id);
         }
 
@@ -189,7 +189,7 @@ final class ChangeCommands {
         boolean forgetState;
 
         @Override
-        Map<String, @Nullable Object> change(GatewayClient client) {
+        Map<String, @Nullable Object> change(LiveChanges client) {
             return client.migrate(id, target, forgetState);
         }
 

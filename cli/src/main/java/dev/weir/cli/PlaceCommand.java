@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import dev.weir.gateway.client.GatewayClient;
+import dev.weir.gateway.changes.LiveChanges;
 import dev.weir.topology.Placement;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +24,7 @@ final class PlaceCommand extends ChangeCommand {
     boolean here;
 
     @Override
-    Map<String, @Nullable Object> change(GatewayClient client) {
+    Map<String, @Nullable Object> change(LiveChanges client) {
         Optional<Placement> placement = where.placement();
         if (here == placement.isPresent()) {
             throw new ParameterException(

@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.engine.StoreLocation;
 import dev.weir.gateway.Gateway;
-import dev.weir.gateway.files.TopologyFile;
+import dev.weir.gateway.changes.TopologyFile;
 import dev.weir.topology.Platform;
 import java.io.PrintWriter;
 import java.net.URI;

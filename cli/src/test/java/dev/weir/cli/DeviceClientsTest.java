@@ -20,6 +20,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.opentest4j.TestAbortedException;
 
@@ -29,24 +30,19 @@ class DeviceClientsTest {
     private static final String COAP_CLIENT = "coap-client-notls";
     private static final Pattern ACKNOWLEDGED = Pattern.compile("received PUBACK \\(Mid: (\\d+), RC:0");
 
-    private final List<Process> started = new ArrayList<>();
-    private String http;
-    private String mqtt;
-    private String coap;
+    @RegisterExtension
+    final Processes processes = new Processes();
+
+    private URI http;
+    private URI mqtt;
+    private URI coap;
 
     @TempDir
     Path directory;
 
-    @AfterEach
-    void endProcesses() throws InterruptedException {
-        for (Process process : started) {
-            process.destroyForcibly().waitFor();
-        }
-    }
-
     @Test
     void theParkingExampleRunsAndEveryAcknowledgedMessageIsThereAfterAKill() throws Exception {
-        Stream.of("mosquitto_pub", "mosquitto_sub", COAP_CLIENT, "curl").forEach(DeviceClientsTest::require);
+        Stream.of("mosquitto_pub", "mosquitto_sub", COAP_CLIENT, "curl").forEach(Processes::require);
         Process server = serve();
         assertThat(run(PARKING.resolve("feed").toString()))
                 .contains("received: {\"count\":148}", "set aside: 0", "\"P1\":70", "\"P6\":419");
@@ -67,7 +63,7 @@ class DeviceClientsTest {
                 directory.resolve("numbers"),
                 IntStream.rangeClosed(1, 60_000).mapToObj(String::valueOf).toList());
         Path log = directory.resolve("acknowledgements");
-        Process flood = start(new ProcessBuilder(mosquitto("pub", "-d", "-q", "1", "-t", "flood", "-l"))
+        Process flood = processes.start(new ProcessBuilder(mosquitto("pub", "-d", "-q", "1", "-t", "flood", "-l"))
                 .redirectInput(numbers.toFile())
                 .redirectOutput(log.toFile()));
         await().atMost(Duration.ofMinutes(1)).until(() -> acknowledged(log) > 200);
@@ -83,7 +79,7 @@ class DeviceClientsTest {
                 .contains(
                         "lab/a {\"value\":21.5}\nlab/a {\"t\":22}\n", "lab/b {\"note\":\"" + large, "lab/b {\"t\":23}");
         Path seen = directory.resolve("observed");
-        start(new ProcessBuilder(COAP_CLIENT, "-w", "-s", "60", coap + "/lab/b?after=0").redirectOutput(seen.toFile()));
+        processes.start(new ProcessBuilder(COAP_CLIENT, "-w", "-s", "60", coap + "/lab/b?after=0").redirectOutput(seen.toFile()));
         await().atMost(Duration.ofMinutes(1))
                 .untilAsserted(() -> assertThat(seen)
                         .content()
@@ -92,7 +88,7 @@ class DeviceClientsTest {
     }
 
     private Process serve() throws IOException {
-        Process server = start(WeirProcess.builder(
+        Process server = processes.start(WeirProcess.builder(
                         Files.createDirectories(directory.resolve("temporary")),
                         List.of(),
                         "serve",
@@ -103,16 +99,10 @@ class DeviceClientsTest {
                         "--coap-port=0",
                         "--data=" + directory.resolve("data"))
                 .directory(Files.createDirectories(directory.resolve("cwd")).toFile()));
-        http = address(server, "http");
-        mqtt = address(server, "mqtt");
-        coap = address(server, "coap");
+        http = Processes.address(server, "http");
+        mqtt = Processes.address(server, "mqtt");
+        coap = Processes.address(server, "coap");
         return server;
-    }
-
-    private static String address(Process server, String scheme) throws IOException {
-        String line = server.inputReader().readLine();
-        assertThat(line).startsWith("listening on " + scheme + "://127.0.0.1:");
-        return line.substring("listening on ".length());
     }
 
     private String[] mosquitto(String program, String... arguments) {
@@ -121,8 +111,8 @@ class DeviceClientsTest {
                 .toArray(String[]::new);
     }
 
-    private static String port(String address) {
-        return String.valueOf(URI.create(address).getPort());
+    private static String port(URI address) {
+        return String.valueOf(address.getPort());
     }
 
     private List<Map<?, ?>> items(String stream) throws Exception {
@@ -149,26 +139,9 @@ class DeviceClientsTest {
     private String run(String... command) throws Exception {
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().putAll(Map.of("HTTP_PORT", port(http), "MQTT_PORT", port(mqtt), "COAP_PORT", port(coap)));
-        Process process = start(builder);
+        Process process = processes.start(builder);
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.waitFor()).as(output).isZero();
         return output;
-    }
-
-    private Process start(ProcessBuilder builder) throws IOException {
-        Process process = builder.redirectErrorStream(true).start();
-        started.add(process);
-        return process;
-    }
-
-    static void require(String program) {
-        if (Pattern.compile(File.pathSeparator)
-                .splitAsStream(System.getenv().getOrDefault("PATH", ""))
-                .noneMatch(place -> Files.isExecutable(Path.of(place, program)))) {
-            String reason = program + " is not on PATH.";
-            throw "true".equals(System.getenv("CI"))
-                    ? new IllegalStateException(reason)
-                    : new TestAbortedException(reason);
-        }
     }
 }

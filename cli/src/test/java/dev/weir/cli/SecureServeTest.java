@@ -3,6 +3,8 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.engine.StoreLocation;
+import dev.weir.topology.Platform;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,30 +25,25 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SecureServeTest {
     private record Result(int status, String out, String err) {}
 
-    private final List<Process> started = new ArrayList<>();
+    @RegisterExtension
+    final Processes processes = new Processes();
+
 
     @TempDir
     Path directory;
 
-    @AfterEach
-    void endProcesses() throws InterruptedException {
-        for (Process process : started) {
-            process.destroyForcibly().waitFor();
-        }
-    }
-
     @Test
     void realClientsGetInOverTlsAndDtlsWithATokenMadeWhileTheServerRuns() throws Exception {
         Stream.of("openssl", "curl", "mosquitto_pub", "coap-client-openssl", "coap-client-gnutls")
-                .forEach(DeviceClientsTest::require);
+                .forEach(Processes::require);
         run("openssl req -x509 -nodes -newkey rsa:2048 -keyout key.pem -out cert.pem -subj /CN=127.0.0.1"
                 + " -addext subjectAltName=IP:127.0.0.1");
         String flags = "--secure --data=data --tls-cert=cert.pem --tls-key=key.pem --mqtt-port=0 --coap-port=0";
         Process server = start(WeirProcess.builder(directory, List.of(), ("serve --port=0 " + flags).split(" ")));
         assertThat(server.inputReader().readLine()).contains("key has been made in", "data.key");
-        URI https = address(server, "https");
-        URI mqtts = address(server, "mqtts");
-        URI coaps = address(server, "coaps");
+        URI https = Processes.address(server, "https");
+        URI mqtts = Processes.address(server, "mqtts");
+        URI coaps = Processes.address(server, "coaps");
         String token = weir("token --data={}/data --subject=ann --scope=publish:lab/*,subscribe:lab/* --scope=deploy")
                 .out()
                 .strip();
@@ -70,6 +68,18 @@ class SecureServeTest {
         stop.environment().put("WEIR_TOKEN", token);
         stop.environment().put("WEIR_TRUST", "cert.pem");
         assertThat(output(stop)).isEqualTo("stopped count\n");
+    }
+
+    @Test
+    void aStoreThatBeganPlainRefusesAKeyAndIsServedAsItIs() throws IOException {
+        Platform.builder().open(StoreLocation.directory(directory.resolve("data"))).close();
+        assertThat(weir("inspect --data={}/data --key={}/data.key").err()).contains("is not encrypted");
+
+        Process server = start(WeirProcess.builder(directory, List.of(), "serve", "--port=0", "--secure", "--data=data"));
+
+        assertThat(server.inputReader().readLine()).contains("is not encrypted", "restore it with --key");
+        Processes.address(server, "http");
+        assertThat(directory.resolve("data.key")).doesNotExist();
     }
 
     /** The store of each server cannot be opened, so none of them listens even if a check lets it through. */
@@ -109,10 +119,8 @@ class SecureServeTest {
         return new Result(status, out.toString(), err.toString());
     }
 
-    private static URI address(Process server, String scheme) throws IOException {
-        String line = server.inputReader().readLine();
-        assertThat(line).startsWith("listening on " + scheme + "://127.0.0.1:");
-        return URI.create(line.substring("listening on ".length()));
+    private Process start(ProcessBuilder builder) throws IOException {
+        return processes.start(builder.directory(directory.toFile()));
     }
 
     private String run(String command) throws IOException {
@@ -121,12 +129,5 @@ class SecureServeTest {
 
     private String output(ProcessBuilder builder) throws IOException {
         return new String(start(builder).getInputStream().readAllBytes(), UTF_8);
-    }
-
-    private Process start(ProcessBuilder builder) throws IOException {
-        Process process =
-                builder.directory(directory.toFile()).redirectErrorStream(true).start();
-        started.add(process);
-        return process;
     }
 }

@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import org.junit.jupiter.api.extension.RegisterExtension;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -43,15 +44,12 @@ class ServeCommandTest {
     private record Result(int status, String output) {}
 
     private final HttpClient http = HttpClient.newHttpClient();
-    private final List<Process> started = new ArrayList<>();
+
+    @RegisterExtension
+    final Processes processes = new Processes();
 
     @TempDir
     Path directory;
-
-    @AfterEach
-    void endProcesses() {
-        started.forEach(Process::destroyForcibly);
-    }
 
     @Test
     void aScriptKeepsEveryAcknowledgedItemThroughAKillAndTheServerStopsCleanly() throws Exception {
@@ -182,11 +180,7 @@ class ServeCommandTest {
 
     private Process start(List<String> flags, String... arguments) throws IOException {
         Path work = Files.createDirectories(directory.resolve("work"));
-        Process process = WeirProcess.builder(work, flags, arguments)
-                .directory(work.toFile())
-                .start();
-        started.add(process);
-        return process;
+        return processes.start(WeirProcess.builder(work, flags, arguments).directory(work.toFile()));
     }
 
     private static String succeed(String... arguments) {

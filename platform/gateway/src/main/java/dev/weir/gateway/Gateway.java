@@ -3,62 +3,25 @@ package dev.weir.gateway;
 import dev.weir.WeirException;
 import dev.weir.engine.StoreLocation;
 import dev.weir.gateway.auth.Caller;
-import dev.weir.gateway.auth.Credential;
 import dev.weir.gateway.auth.Edge;
-import dev.weir.gateway.auth.Tokens;
+import dev.weir.gateway.changes.TopologyFile;
 import dev.weir.gateway.client.Login;
 import dev.weir.gateway.client.StreamPolicies;
 import dev.weir.gateway.client.Trust;
-import dev.weir.gateway.console.ConsoleRoutes;
-import dev.weir.gateway.console.Latencies;
-import dev.weir.gateway.devices.Access;
-import dev.weir.gateway.devices.Devices;
-import dev.weir.gateway.devices.coap.CoapService;
-import dev.weir.gateway.devices.mqtt.Broker;
-import dev.weir.gateway.files.TopologyFile;
 import dev.weir.gateway.http.Limits;
 import dev.weir.gateway.http.Route;
-import dev.weir.gateway.http.WebServer;
-import dev.weir.gateway.peers.PeerRoutes;
-import dev.weir.gateway.peers.Pool;
-import dev.weir.gateway.policy.Policies;
-import dev.weir.gateway.queries.QueryService;
-import dev.weir.gateway.remote.Links;
-import dev.weir.gateway.remote.Notes;
-import dev.weir.gateway.remote.Outbound;
-import dev.weir.gateway.routes.Routes;
 import dev.weir.gateway.routes.StreamNames;
-import dev.weir.gateway.streams.Publisher;
-import dev.weir.gateway.streams.Readers;
 import dev.weir.host.Location;
 import dev.weir.query.Catalog;
 import dev.weir.query.EventQueries;
 import dev.weir.query.Queries;
 import dev.weir.topology.Platform;
-import dev.weir.topology.server.ServedPlatform;
-import io.vertx.core.Context;
-import io.vertx.core.Future;
-import io.vertx.core.Promise;
-import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import io.vertx.core.file.FileSystemOptions;
-import io.vertx.core.http.HttpServer;
-import java.io.IOException;
-import java.net.BindException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,8 +36,6 @@ import org.jspecify.annotations.Nullable;
  * <p>One event loop owns every connection and reader. Whatever may wait for the engine runs on a worker.
  */
 public final class Gateway implements AutoCloseable {
-    private static final Duration LAST_ANSWERS = Duration.ofSeconds(3);
-
     /** How a gateway runs. */
     public static final class Builder {
         private final List<Login> logins = new ArrayList<>();
@@ -128,13 +89,13 @@ public final class Gateway implements AutoCloseable {
         }
 
         /** How long a connection may be silent, and a body may take to arrive: a minute unless set. */
-        public Builder idleTimeout(Duration idle) {
+        Builder idleTimeout(Duration idle) {
             this.idle = idle;
             return this;
         }
 
         /** How long a reader may leave its entries untaken before it is cut off, and a peer be silent: ten seconds unless set. */
-        public Builder readerPatience(Duration patience) {
+        Builder readerPatience(Duration patience) {
             this.patience = patience;
             return this;
         }
@@ -149,7 +110,7 @@ public final class Gateway implements AutoCloseable {
          * How long an ad-hoc query waits for a reader, a remote service's connection for another query, and its signal
          * for the service to come back: 30 seconds unless set.
          */
-        public Builder queryGrace(Duration grace) {
+        Builder queryGrace(Duration grace) {
             this.grace = grace;
             return this;
         }
@@ -166,114 +127,18 @@ public final class Gateway implements AutoCloseable {
          * @throws WeirException if the host needs more security, or the keys, the store or the port cannot be had
          */
         public Gateway open(Platform.Builder platform, StoreLocation location) {
-            Deque<Runnable> closers = new ArrayDeque<>();
-            try {
-                Edge edge = Security.open(host, security, trust, log);
-                Tokens tokens = edge.tokens();
-                if (tokens != null) {
-                    closers.push(tokens::close);
-                }
-                Location store = (Location) location;
-                ServedPlatform.hide(platform, secrets(store));
-                Policies policies = new Policies(store.writesPlainText());
-                Devices devices = new Devices(new Access(policies));
-                QueryService events = new QueryService(queries, grace, log);
-                Latencies latencies = new Latencies();
-                platform.extend(policies).extend(events).extend(latencies);
-                Pool pool = new Pool();
-                ServedPlatform.withPeers(platform, pool);
-                return new Gateway(
-                        this,
-                        edge,
-                        (ServedPlatform)
-                                platform.extend(Notes.EXTENSION).extend(devices).open(location),
-                        policies,
-                        devices,
-                        events,
-                        pool,
-                        latencies,
-                        closers);
-            } catch (RuntimeException failure) {
-                closeAll(closers);
-                throw failure;
-            }
-        }
-
-        /** They often lie beside a topology, where whoever may deploy could otherwise replay them. */
-        private List<Path> secrets(Location store) {
-            List<Path> files = new ArrayList<>(security == null ? List.of() : security.secrets());
-            if (store.cipher() instanceof StoreKey key) {
-                files.addAll(key.files());
-            }
-            logins.forEach(login -> files.addAll(Credential.of(login).files()));
-            return files;
+            Limits limits = new Limits(connections, idle);
+            Settings settings = new Settings(
+                    host, port, security, List.copyOf(logins), trust, limits, patience, queries, grace, log);
+            return Closers.opening(
+                    closers -> new Gateway(new Assembly(settings, platform, (Location) location, closers)));
         }
     }
 
-    private final Deque<Runnable> closers;
-    private final ServedPlatform platform;
-    private final Links links;
-    private final Policies policies;
-    private final List<Route> routes;
-    private final URI uri;
-    private final Devices devices;
-    private final QueryService events;
-    private final Builder settings;
-    private final Edge edge;
-    private final Context loop;
-    private final Set<String> protocols = new HashSet<>();
+    private final Assembly parts;
 
-    private Gateway(
-            Builder settings,
-            Edge edge,
-            ServedPlatform platform,
-            Policies policies,
-            Devices devices,
-            QueryService events,
-            Pool pool,
-            Latencies latencies,
-            Deque<Runnable> closers) {
-        this.closers = closers;
-        this.platform = platform;
-        closers.push(platform::close);
-        this.policies = policies;
-        closers.push(policies::close);
-        this.devices = devices;
-        this.settings = settings;
-        this.edge = edge.telling((caller, what, reason) -> policies.deny(caller, "enter", what, reason));
-        devices.start(platform);
-        closers.push(devices::close);
-        Notes notes = new Notes(platform.engine());
-        String identity = notes.identity();
-        Vertx vertx = Vertx.vertx(options());
-        closers.push(() -> vertx.close().await());
-        loop = vertx.getOrCreateContext();
-        Publisher publisher = new Publisher(platform);
-        closers.push(publisher::close);
-        Outbound outbound = new Outbound(loop, platform::allows, settings.logins, settings.trust);
-        links = new Links(platform, policies, outbound, notes, identity, settings.log);
-        closers.push(links::close);
-        Readers readers = new Readers(platform, policies, loop, settings.patience, settings.idle.dividedBy(3));
-        ConsoleRoutes console = ConsoleRoutes.of(platform, policies, latencies);
-        closers.push(console::close);
-        this.events = events;
-        List<Route> queries = events.start(platform.engine(), policies, readers, links.hooks(), outbound);
-        closers.push(events::close);
-        PeerRoutes peers = new PeerRoutes(platform, pool, policies, loop, settings.patience, settings.log);
-        routes = Routes.table(
-                platform, policies, publisher, readers, links, console, devices, queries, peers.routes(), identity);
-        WebServer web = new WebServer(
-                loop, routes, identity, this.edge, new Limits(settings.connections, settings.idle), settings.log);
-        policies.cutOff();
-        HttpServer server = listen(loop, web, settings.port);
-        closers.push(() -> on(loop, () -> {
-            readers.stop();
-            peers.stop();
-            return server.shutdown(LAST_ANSWERS);
-        }));
-        uri = edge.uri("http", server.actualPort());
-        closers.push(links.migrations()::stopWaiting);
-        links.start();
+    private Gateway(Assembly parts) {
+        this.parts = parts;
     }
 
     public static Builder builder() {
@@ -282,34 +147,27 @@ public final class Gateway implements AutoCloseable {
 
     /** Where it listens, such as {@code http://127.0.0.1:8080}. */
     public URI uri() {
-        return uri;
+        return parts.uri;
     }
 
     /** What it serves. It is closed with the gateway. */
     public Platform platform() {
-        return platform;
+        return parts.platform;
     }
 
     /** The catalog that it serves. Calls from Java pass no check of scopes, streams or hosts. */
     public Catalog catalog() {
-        return events.catalog();
+        return parts.queries.catalog();
     }
 
     /** The queries on that catalog. */
     public Queries queries() {
-        return events.queries();
+        return parts.queries.queries();
     }
 
     /** Owners and grantees, with the server's own right to read and change them all. */
     public StreamPolicies policies() {
-        return policies.of(Caller.local("java", "server"));
-    }
-
-    /** As {@link Platform#deploy}, and gives the remote streams that it binds a moment to connect. */
-    public String deploy(String topology) {
-        String id = platform.deploy(new StreamNames(uri.getPort()).inTopology(topology));
-        links.settle();
-        return id;
+        return parts.policies.of(Caller.local("java", "server"));
     }
 
     /**
@@ -320,20 +178,19 @@ public final class Gateway implements AutoCloseable {
      */
     public void startWith(Path topology, Path directory) {
         TopologyFile file = TopologyFile.read(topology);
-        Notes notes = new Notes(platform.engine());
         String version = file.version(directory);
-        boolean isThere = platform.topologies().keySet().stream()
-                .anyMatch(id -> notes.startedWith(id).equals(version));
+        boolean isThere = parts.platform.topologies().keySet().stream()
+                .anyMatch(id -> parts.notes.startedWith(id).equals(version));
         if (isThere) {
-            links.settle();
+            parts.links.settle();
         } else {
-            notes.startWith(file.naming(() -> deploy(file.text())), version);
+            parts.notes.startWith(file.naming(() -> deploy(file.text())), version);
         }
     }
 
     /** Replaces the rules by which devices' messages become items, and puts the rows of the tables that come with them. */
     public void normalise(String rules) {
-        devices.normalise(rules);
+        parts.devices.normalise(rules);
     }
 
     /**
@@ -343,91 +200,28 @@ public final class Gateway implements AutoCloseable {
      * @throws WeirException if the port cannot be had
      */
     public synchronized URI serveMqtt(int port) {
-        requireUnserved("mqtt");
-        Broker broker = new Broker(loop, devices.parts(), edge, settings.connections, settings.patience, settings.log);
-        int actual = listen(loop, () -> broker.listen(port), port);
-        closers.push(() -> on(loop, broker::stop));
-        return served("mqtt", actual);
+        return parts.ports.serveMqtt(port);
     }
 
     /** Serves CoAP as well, as {@link #serveMqtt} does MQTT. */
     public synchronized URI serveCoap(int port) {
-        requireUnserved("coap");
-        try {
-            CoapService service =
-                    new CoapService(devices.parts(), edge, port, settings.patience, settings.idle.multipliedBy(2));
-            closers.push(service::close);
-            return served("coap", service.port());
-        } catch (IOException failure) {
-            throw unavailable(port, failure);
-        }
+        return parts.ports.serveCoap(port);
     }
 
     /** Tells each reader its position, answers the requests under way, and closes the platform. */
     @Override
     public synchronized void close() {
-        closeAll(closers);
+        parts.closers.close();
+    }
+
+    /** As {@link Platform#deploy}, and gives the remote streams that it binds a moment to connect. */
+    String deploy(String topology) {
+        String id = parts.platform.deploy(new StreamNames(parts.uri.getPort()).inTopology(topology));
+        parts.links.settle();
+        return id;
     }
 
     List<Route> routes() {
-        return routes;
-    }
-
-    /** Takes every step, even if one fails. */
-    static void closeAll(Deque<Runnable> closers) {
-        Runnable closer = closers.poll();
-        if (closer != null) {
-            try {
-                closer.run();
-            } finally {
-                closeAll(closers);
-            }
-        }
-    }
-
-    static VertxOptions options() {
-        return new VertxOptions()
-                .setEventLoopPoolSize(1)
-                .setUseDaemonThread(true)
-                .setBlockedThreadCheckIntervalUnit(TimeUnit.DAYS)
-                .setFileSystemOptions(
-                        new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false));
-    }
-
-    static HttpServer listen(Context loop, WebServer web, int port) {
-        return listen(loop, () -> web.listen(port), port);
-    }
-
-    private static <T> T listen(Context loop, Supplier<Future<T>> listening, int port) {
-        try {
-            return on(loop, listening);
-        } catch (CompletionException failure) {
-            throw unavailable(port, Objects.requireNonNullElse(failure.getCause(), failure));
-        }
-    }
-
-    private static WeirException unavailable(int port, Throwable cause) {
-        String why = cause instanceof BindException ? cause.getMessage() : String.valueOf(cause);
-        return new WeirException(
-                "Port " + port + " cannot be had (" + why + "); stop what uses it, or choose another.", cause);
-    }
-
-    private void requireUnserved(String protocol) {
-        if (closers.isEmpty() || protocols.contains(protocol)) {
-            throw new IllegalStateException("The gateway is closed, or serves " + protocol + " already.");
-        }
-    }
-
-    private URI served(String protocol, int port) {
-        protocols.add(protocol);
-        return edge.uri(protocol, port);
-    }
-
-    /** Does something on the event loop, and waits for it. */
-    private static <T> T on(Context loop, Supplier<Future<T>> action) {
-        Promise<Void> turn = Promise.promise();
-        Future<T> result = turn.future().compose(started -> action.get());
-        loop.runOnContext(turn::complete);
-        return result.toCompletionStage().toCompletableFuture().join();
+        return parts.routes;
     }
 }

@@ -8,14 +8,10 @@ import dev.weir.gateway.http.Limits;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.WebServer;
 import dev.weir.gateway.routes.Routes;
-import io.vertx.core.Context;
-import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import java.lang.System.Logger.Level;
 import java.net.URI;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
 
@@ -31,20 +27,23 @@ public final class WebConsole implements AutoCloseable {
     private static final Limits LIMITS = new Limits(1_000, Duration.ofSeconds(60));
     private static final System.Logger LOG = System.getLogger("dev.weir");
 
-    private final Deque<Runnable> closers;
+    private final Closers closers;
     private final URI uri;
 
-    private WebConsole(Engine engine, int port, Deque<Runnable> closers) {
+    private WebConsole(Engine engine, int port, Closers closers) {
         this.closers = closers;
         ConsoleRoutes console = ConsoleRoutes.of(engine);
-        closers.push(console::close);
-        Vertx vertx = Vertx.vertx(Gateway.options());
-        closers.push(() -> vertx.close().await());
-        Context loop = vertx.getOrCreateContext();
+        closers.add(console::close);
+        EventLoop loop = EventLoop.start(closers);
         List<Route> routes = Routes.described(console.routes());
         WebServer web = new WebServer(
-                loop, routes, UUID.randomUUID().toString(), Edge.OPEN, LIMITS, line -> LOG.log(Level.WARNING, line));
-        HttpServer server = Gateway.listen(loop, web, port);
+                loop.context(),
+                routes,
+                UUID.randomUUID().toString(),
+                Edge.OPEN,
+                LIMITS,
+                line -> LOG.log(Level.WARNING, line));
+        HttpServer server = loop.listen(port, web::listen);
         uri = Edge.OPEN.uri("http", server.actualPort());
     }
 
@@ -55,13 +54,7 @@ public final class WebConsole implements AutoCloseable {
      * @throws WeirException if the port cannot be had
      */
     public static WebConsole show(Engine engine, int port) {
-        Deque<Runnable> closers = new ArrayDeque<>();
-        try {
-            return new WebConsole(engine, port, closers);
-        } catch (RuntimeException failure) {
-            Gateway.closeAll(closers);
-            throw failure;
-        }
+        return Closers.opening(closers -> new WebConsole(engine, port, closers));
     }
 
     /** Where a browser finds it, such as {@code http://127.0.0.1:8080}. */
@@ -71,7 +64,7 @@ public final class WebConsole implements AutoCloseable {
 
     /** Stops serving, and leaves the engine running. */
     @Override
-    public synchronized void close() {
-        Gateway.closeAll(closers);
+    public void close() {
+        closers.close();
     }
 }

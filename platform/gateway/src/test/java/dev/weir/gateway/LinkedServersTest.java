@@ -104,11 +104,9 @@ class LinkedServersTest {
     void aReaderThatWaitedForTheServerBeginsWhereTheStreamWasAtItsStart() {
         source.count(input, 1, 3);
         String listen = "stream=" + input + "&id=";
-        assertThat(source.post("/readers/new", listen + "early&waited=86400000")
-                        .json())
+        assertThat(source.post("/readers/new", listen + "early&waited=86400000").json())
                 .containsEntry("position", 0L);
-        assertThat(source.post("/readers/new", listen + "late&waited=0").json())
-                .containsEntry("position", 3L);
+        assertThat(source.post("/readers/new", listen + "late&waited=0").json()).containsEntry("position", 3L);
     }
 
     @Test

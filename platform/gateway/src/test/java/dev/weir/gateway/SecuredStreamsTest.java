@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.WeirException;
 import dev.weir.engine.StoreLocation;
-import dev.weir.gateway.client.Protection;
 import dev.weir.gateway.client.Decrypter;
+import dev.weir.gateway.client.Protection;
 import dev.weir.gateway.policy.KeyFollower;
 import dev.weir.topology.Item;
 import dev.weir.topology.json.Json;
@@ -119,7 +119,8 @@ class SecuredStreamsTest {
         Map<String, Object> keys = bob.get("/policy/keys?stream=manual").ok().json();
         Map<?, ?> key = (Map<?, ?>) ((List<?>) ((Map<?, ?>) keys.get("keyset")).get("key")).get(0);
         byte[] value = Base64.getDecoder().decode((String) ((Map<?, ?>) key.get("keyData")).get("value"));
-        byte[] encrypted = Base64.getDecoder().decode((String) first(bob, "manual").get("$encrypted"));
+        byte[] encrypted =
+                Base64.getDecoder().decode((String) first(bob, "manual").get("$encrypted"));
         assertThat(Integer.toUnsignedLong(ByteBuffer.wrap(encrypted).getInt(1))).isEqualTo(key.get("keyId"));
         Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
         cipher.init(
@@ -136,7 +137,7 @@ class SecuredStreamsTest {
         until(() -> !staying.texts.isEmpty());
         ann.policies().revoke("manual", "bob");
         Item again = first(ann, "manual");
-        assertThatThrownBy(() -> new KeyFollower(() -> keys).open(again)).isInstanceOf(WeirException.class);
+        assertThatThrownBy(() -> new KeyFollower(() -> keys).decrypt(again)).isInstanceOf(WeirException.class);
         assertThat(following.decrypt(again).get("word")).isEqualTo("größe");
     }
 

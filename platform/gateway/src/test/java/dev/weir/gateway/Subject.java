@@ -71,7 +71,10 @@ record Subject(Server server, String token) {
         if (!fields.keySet().equals(Set.of("$encrypted"))) {
             throw new AssertionError("Not encrypted: " + fields);
         }
-        return policies().decrypter(stream).decrypt(Item.of(Instant.EPOCH, fields)).json();
+        return policies()
+                .decrypter(stream)
+                .decrypt(Item.of(Instant.EPOCH, fields))
+                .json();
     }
 
     MqttProbe mqtt(URI broker, String id, boolean isClean) throws IOException {

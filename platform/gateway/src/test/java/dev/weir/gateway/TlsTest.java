@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weir.engine.StoreLocation;
-import dev.weir.gateway.client.GatewayClient;
+import dev.weir.gateway.changes.LiveChanges;
 import dev.weir.gateway.client.Login;
 import dev.weir.gateway.client.Trust;
 import dev.weir.topology.Item;
@@ -123,9 +123,9 @@ class TlsTest {
             URI address = far.gateway().uri();
             String remote = "weir://127.0.0.1:" + far.port();
             Login deployer = Login.of(address, tokens.good("ann", "deploy"));
-            assertThatThrownBy(() -> new GatewayClient(deployer, Trust.system()).stop("x"))
+            assertThatThrownBy(() -> new LiveChanges(deployer.server(), deployer, Trust.system()).stop("x"))
                     .hasMessageContaining("--trust");
-            assertThatThrownBy(() -> new GatewayClient(deployer, trust).stop("x"))
+            assertThatThrownBy(() -> new LiveChanges(deployer.server(), deployer, trust).stop("x"))
                     .hasMessageContaining("\"x\"");
 
             near.post("/processors/new", "id=seen&operator=count&inputs=" + remote + "/doors")

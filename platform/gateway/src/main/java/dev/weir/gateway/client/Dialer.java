@@ -4,6 +4,8 @@ import dev.weir.WeirException;
 import dev.weir.gateway.auth.Authorities;
 import dev.weir.gateway.auth.Credential;
 import dev.weir.gateway.peers.Shift;
+import dev.weir.gateway.remote.ServerCalls;
+import dev.weir.topology.json.Json;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.json.Json;
 import java.net.URI;
@@ -26,12 +28,12 @@ final class Dialer {
     private final URI server;
     private final @Nullable Login login;
     private final HttpClient http;
-    private final GatewayClient client;
+    private final ServerCalls calls;
 
     Dialer(URI server, @Nullable Login login, Trust trust) {
         this.server = server;
         this.login = login;
-        client = login == null ? new GatewayClient(server) : new GatewayClient(login, trust);
+        calls = new ServerCalls(server, login, trust);
         http = HttpClient.newBuilder()
                 .sslContext(Authorities.of(trust).context())
                 .build();
@@ -42,7 +44,7 @@ final class Dialer {
     }
 
     Map<String, @Nullable Object> keys(String stream) {
-        return client.post("/policy/keys", Map.of("stream", stream));
+        return calls.post("/policy/keys", Map.of("stream", stream));
     }
 
     /**

@@ -1,14 +1,12 @@
 package dev.weir.gateway.client;
 
 import dev.weir.gateway.policy.KeyFollower;
+import dev.weir.gateway.remote.ServerCalls;
 import dev.weir.topology.Parameters;
 import java.util.Map;
-import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /** The policies of a server, by its services. */
-record RemotePolicies(BiFunction<String, Map<String, ?>, Map<String, @Nullable Object>> service)
-        implements StreamPolicies {
+record RemotePolicies(ServerCalls calls) implements StreamPolicies {
     @Override
     public StreamPolicy of(String stream) {
         return ask("/policy", Map.of("stream", stream));
@@ -41,10 +39,10 @@ record RemotePolicies(BiFunction<String, Map<String, ?>, Map<String, @Nullable O
 
     @Override
     public Decrypter decrypter(String stream) {
-        return new KeyFollower(() -> service.apply("/policy/keys", Map.of("stream", stream)));
+        return new KeyFollower(() -> calls.post("/policy/keys", Map.of("stream", stream)));
     }
 
     private StreamPolicy ask(String path, Map<String, ?> parameters) {
-        return StreamPolicy.read(new Parameters("The answer", service.apply(path, parameters)));
+        return StreamPolicy.read(new Parameters("The answer", calls.post(path, parameters)));
     }
 }

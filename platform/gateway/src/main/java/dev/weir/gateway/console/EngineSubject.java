@@ -1,5 +1,6 @@
 package dev.weir.gateway.console;
 
+import dev.weir.gateway.routes.Views;
 import dev.weir.Handle;
 import dev.weir.Program;
 import dev.weir.Source;
@@ -36,7 +37,7 @@ record EngineSubject(Engine engine) implements Subject {
         }
         for (Structure.Unit unit : structure.units()) {
             units.add(
-                    new Picture.Unit(unit.name(), "order " + unit.order().name().toLowerCase(Locale.ROOT)));
+                    new Picture.Unit(unit.name(), "order " + Views.word(unit.order())));
             for (Program<?> program : unit.programs()) {
                 String kind = unit.calls() && program.equals(unit.programs().get(0)) ? "call" : "program";
                 boxes.add(new Box(id(program), program.name(), kind, kind, unit.name(), ""));

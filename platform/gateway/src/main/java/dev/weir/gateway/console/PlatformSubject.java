@@ -1,5 +1,6 @@
 package dev.weir.gateway.console;
 
+import dev.weir.gateway.routes.Views;
 import dev.weir.engine.Engine;
 import dev.weir.gateway.console.Picture.Box;
 import dev.weir.gateway.console.Picture.Wire;
@@ -67,7 +68,7 @@ record PlatformSubject(Platform platform, Discretion discretion) implements Subj
 
     private static Box box(NodeInfo node) {
         String stream = node.kind() == NodeInfo.Kind.CONSUMER ? "" : node.id();
-        return new Box(node.id(), node.id(), word(node.kind()), node.type(), node.unit(), stream);
+        return new Box(node.id(), node.id(), Views.word(node.kind()), node.type(), node.unit(), stream);
     }
 
     private static Wire wire(String from, String output, Binding binding) {
@@ -77,7 +78,7 @@ record PlatformSubject(Platform platform, Discretion discretion) implements Subj
 
     private static Node figures(NodeInfo node) {
         return new Node(
-                word(node.activity()), node.problem(), node.received(), node.sent(), node.waiting(), node.failed());
+                Views.word(node.activity()), node.problem(), node.received(), node.sent(), node.waiting(), node.failed());
     }
 
     @Override
@@ -106,9 +107,5 @@ record PlatformSubject(Platform platform, Discretion discretion) implements Subj
 
     private Line line(Entry entry) {
         return new Line(entry.position(), entry.item().time(), null, discretion.shown(entry.stream(), entry.item()));
-    }
-
-    private static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
     }
 }

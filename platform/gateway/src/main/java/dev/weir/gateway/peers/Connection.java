@@ -1,5 +1,6 @@
 package dev.weir.gateway.peers;
 
+import dev.weir.gateway.routes.Views;
 import dev.weir.gateway.auth.Caller;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.TopologyException;
@@ -63,7 +64,7 @@ final class Connection {
                     .ifPresent(node -> drop("It held an item of \"" + node + "\" past the deadline."));
             if (!isOver && now - pinged > silence.toNanos() / PINGS_IN_A_SILENCE) {
                 pinged = now;
-                send(Wire.object("type", "ping"));
+                send(Views.object("type", "ping"));
             }
         }
     }
@@ -71,7 +72,7 @@ final class Connection {
     /** Tells the peer why, and hands its items to others at once. */
     void end(String reason, boolean isFinal) {
         if (!isOver) {
-            send(Wire.object("type", "bye", "reason", reason, "final", isFinal));
+            send(Views.object("type", "bye", "reason", reason, "final", isFinal));
             socket.close();
             lost();
         }
@@ -118,7 +119,7 @@ final class Connection {
         peer = admission.apply(offer);
         heard = System.nanoTime();
         lines.maxRecordSize(Wire.MAX_ANSWER_BYTES);
-        send(Wire.object("type", "welcome", "silence", silence.toMillis()));
+        send(Views.object("type", "welcome", "silence", silence.toMillis()));
         pool.join(peer);
     }
 

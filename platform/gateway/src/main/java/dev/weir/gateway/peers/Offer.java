@@ -1,5 +1,6 @@
 package dev.weir.gateway.peers;
 
+import dev.weir.gateway.routes.Views;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.Placement;
 import dev.weir.topology.json.PlacementJson;
@@ -35,7 +36,7 @@ record Offer(
     }
 
     Map<String, @Nullable Object> toJson() {
-        return Wire.object(
+        return Views.object(
                 "type", "hello",
                 "name", name,
                 "browser", isBrowser,

@@ -1,5 +1,6 @@
 package dev.weir.gateway.peers;
 
+import dev.weir.gateway.routes.Views;
 import dev.weir.gateway.auth.Caller;
 import dev.weir.topology.Item;
 import dev.weir.topology.Parameters;
@@ -75,7 +76,7 @@ final class Peer {
     void give(long number, Job job) {
         Task task = job.task();
         if (!task.equals(told.put(task.node(), task))) {
-            send(Wire.object(
+            send(Views.object(
                     "type", "node",
                     "node", task.node(),
                     "sensor", task.isSensor(),
@@ -88,7 +89,7 @@ final class Peer {
         String keyStream = rights.keyStream(task);
         Item item = keyStream == null ? job.item() : rights.policies().encrypt(keyStream, job.item());
         out.put(number, new Out(job, System.nanoTime(), keyStream));
-        send(Wire.object(
+        send(Views.object(
                 "type",
                 "item",
                 "id",
@@ -158,13 +159,13 @@ final class Peer {
         for (Task task : List.copyOf(told.values())) {
             if (!deployed.contains(task) || !fits(task)) {
                 told.remove(task.node());
-                send(Wire.object("type", "forget", "node", task.node()));
+                send(Views.object("type", "forget", "node", task.node()));
             }
         }
     }
 
     Map<String, @Nullable Object> toJson(List<Task> tasks) {
-        return Wire.object(
+        return Views.object(
                 "id", id,
                 "name", offer.name(),
                 "kind", offer.isBrowser() ? "browser" : "machine",

@@ -1,5 +1,6 @@
 package dev.weir.gateway.peers;
 
+import dev.weir.gateway.routes.Views;
 import static dev.weir.gateway.http.Parameter.flag;
 import static dev.weir.gateway.http.Parameter.list;
 import static dev.weir.gateway.http.Parameter.optional;
@@ -74,7 +75,7 @@ public final class PeerRoutes {
                                 "Lists the peers with their load, and the nodes that are placed on peers.")
                         .handles(request -> {
                             Object peers = pool.describe();
-                            request.answerOnWorker(same -> Wire.object("peers", peers, "nodes", placed()));
+                            request.answerOnWorker(same -> Views.object("peers", peers, "nodes", placed()));
                         }),
                 Route.get(Wire.PATH, Scope.PUBLISHER, "The WebSocket by which a peer lends itself.")
                         .handles(this::join),
@@ -149,11 +150,11 @@ public final class PeerRoutes {
 
     private static Map<String, @Nullable Object> describe(NodeInfo node) {
         Parameters json = new Parameters("$", node.definition());
-        return Wire.object(
+        return Views.object(
                 "id", node.id(),
                 "type", node.type(),
                 "runsOn", json.has("deploy") ? PlacementJson.read(json).toString() : "the server",
-                "activity", node.activity().name().toLowerCase(Locale.ROOT),
+                "activity", Views.word(node.activity()),
                 "problem", node.problem(),
                 "waiting", node.waiting(),
                 "failed", node.failed());

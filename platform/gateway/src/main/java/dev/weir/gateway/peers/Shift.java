@@ -1,5 +1,6 @@
 package dev.weir.gateway.peers;
 
+import dev.weir.gateway.routes.Views;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.WeirException;
@@ -10,9 +11,12 @@ import dev.weir.topology.Parameters;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.json.Json;
 import dev.weir.topology.json.JsonItem;
+import dev.weir.topology.server.DetachedStep;
 import java.net.http.WebSocket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -136,7 +140,7 @@ public final class Shift implements WebSocket.Listener, AutoCloseable {
                     silence = Duration.ofMillis(Wire.whole(message, "silence"));
                     whenWelcomed.run();
                 }
-                case "ping" -> send(line(Wire.object("type", "pong")));
+                case "ping" -> send(line(Views.object("type", "pong")));
                 case "node" -> {
                     forget(message.text("node"));
                     workshops.put(message.text("node"), new Workshop(message, loan.operators, loan.sensors));
@@ -200,16 +204,21 @@ public final class Shift implements WebSocket.Listener, AutoCloseable {
         try {
             operator = workshop.operator();
         } catch (RuntimeException | LinkageError failure) {
-            return Wire.object("type", "unable", "id", id, "error", words(failure));
+            return Views.object("type", "unable", "id", id, "error", words(failure));
         }
-        Run run = new Run(workshop);
+        List<Object> sent = new ArrayList<>();
+        DetachedStep run = new DetachedStep(
+                workshop.node,
+                workshop.inputs,
+                null,
+                (output, made) -> sent.add(Views.object("output", output, "time", made.millis(), "json", made.json())));
         Future<Boolean> running = workers.submit(() -> {
             operator.work(run, input, item);
             return true;
         });
         try {
             running.get(workshop.deadlineMillis, TimeUnit.MILLISECONDS);
-            return Wire.object("type", "done", "id", id, "sent", run.sent);
+            return Views.object("type", "done", "id", id, "sent", sent);
         } catch (ExecutionException thrown) {
             Throwable cause = Objects.requireNonNullElse(thrown.getCause(), thrown);
             return failed(id, words(cause), cause instanceof IllegalArgumentException);
@@ -220,7 +229,7 @@ public final class Shift implements WebSocket.Listener, AutoCloseable {
     }
 
     private static Map<String, @Nullable Object> failed(long id, String error, boolean isBadItem) {
-        return Wire.object("type", "failed", "id", id, "error", error, "bad", isBadItem);
+        return Views.object("type", "failed", "id", id, "error", error, "bad", isBadItem);
     }
 
     private static String words(Throwable failure) {

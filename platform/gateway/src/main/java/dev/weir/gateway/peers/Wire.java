@@ -39,15 +39,6 @@ final class Wire {
 
     private Wire() {}
 
-    /** An object from names and values in turn. */
-    static Map<String, @Nullable Object> object(@Nullable Object... pairs) {
-        Map<String, @Nullable Object> object = new LinkedHashMap<>();
-        for (int i = 0; i < pairs.length; i += 2) {
-            object.put(String.valueOf(pairs[i]), pairs[i + 1]);
-        }
-        return object;
-    }
-
     static Parameters read(String message) {
         return new Parameters("$", Json.parseObject(message));
     }

@@ -2,10 +2,10 @@ package dev.weir.gateway.policy;
 
 import dev.weir.gateway.auth.Caller;
 import dev.weir.gateway.auth.Right;
+import dev.weir.gateway.client.Decrypter;
 import dev.weir.gateway.client.Protection;
 import dev.weir.gateway.client.StreamPolicies;
 import dev.weir.gateway.client.StreamPolicy;
-import dev.weir.gateway.client.Decrypter;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.TopologyException.Reason;
 import dev.weir.topology.server.PrivateStreams;

@@ -291,7 +291,7 @@ public final class Policies implements ServerExtension {
         if (isStorePlain) {
             throw new TopologyException(
                     TopologyException.Reason.CONFLICT,
-                    "\"" + stream + "\" cannot be secured on a store that is not encrypted. Start the server with"
+                    "\"" + stream + "\" cannot be secured on a store that is not encrypted. Start a new one with"
                             + " --secure or --key FILE, and without --history.");
         }
     }

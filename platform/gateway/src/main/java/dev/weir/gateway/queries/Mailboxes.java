@@ -1,5 +1,6 @@
 package dev.weir.gateway.queries;
 
+import dev.weir.gateway.routes.Views;
 import dev.weir.Composition;
 import dev.weir.Program;
 import dev.weir.Row;
@@ -94,7 +95,7 @@ record Mailboxes(Engine engine) {
         if (notice instanceof Notice.Firing firing) {
             fields.put("handler", firing.handler());
         } else if (notice instanceof Notice.End end) {
-            fields.put("reason", Shapes.word(end.reason()));
+            fields.put("reason", Views.word(end.reason()));
         }
         fields.put("context", notice.context());
         Item item = Item.of(notice.time(), fields);

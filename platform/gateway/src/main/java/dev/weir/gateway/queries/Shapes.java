@@ -15,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class Shapes {
     private Shapes() {}
 
-    static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
-
     /** With the place, if the mistake is in a query's text. */
     static Reply refusal(QueryException refused) {
         int status = switch (refused.reason()) {

@@ -1,5 +1,6 @@
 package dev.weir.gateway.queries;
 
+import dev.weir.gateway.routes.Views;
 import static dev.weir.gateway.http.Parameter.flag;
 import static dev.weir.gateway.http.Parameter.integer;
 import static dev.weir.gateway.http.Parameter.optional;
@@ -97,7 +98,7 @@ record SubscriptionRoutes(Subscriptions subscriptions, Rights rights, Readers re
             subscriptions
                     .ending(id(request))
                     .ifPresent(end ->
-                            one.put("end", object("reason", Shapes.word(end.reason()), "position", end.position())));
+                            one.put("end", object("reason", Views.word(end.reason()), "position", end.position())));
             return List.of(one);
         }
         List<Subscription> live = subscriptions.live(member(request));

@@ -146,7 +146,9 @@ record NodeRoutes(Platform platform, Policies policies) {
         Map<String, @Nullable Object> secret =
                 Views.object("error", failed.error(), "item", failed.item().fields());
         json.putAll(
-                policies.isSecured(guard) ? Views.object("stream", guard, "encrypted", encrypted(guard, secret)) : secret);
+                policies.isSecured(guard)
+                        ? Views.object("stream", guard, "encrypted", encrypted(guard, secret))
+                        : secret);
         return json;
     }
 

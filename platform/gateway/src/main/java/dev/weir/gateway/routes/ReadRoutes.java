@@ -66,13 +66,11 @@ public record ReadRoutes(ServedPlatform platform, Policies policies, Readers rea
                                 hooks.list().stream().map(Hook::toJson).toList()),
                 Route.post("/hooks/remove", Scope.ADMIN, "Removes a webhook.")
                         .takes(required("id", "The hook's id."))
-                        .answers(request ->
-                                Views.object("removed", hooks.remove(request.arguments().text("id")).id())),
+                        .answers(request -> Views.object(
+                                "removed",
+                                hooks.remove(request.arguments().text("id")).id())),
                 Route.post("/readers/new", Scope.subscribe("stream"), "Keeps a stream on while its reader is away.")
-                        .takes(
-                                STREAM,
-                                READER,
-                                integer("waited", "For how many milliseconds it has wanted the stream."))
+                        .takes(STREAM, READER, integer("waited", "For how many milliseconds it has wanted the stream."))
                         .answers(request -> listen(request.caller(), request.arguments(), beginning)),
                 Route.post("/readers/remove", Scope.subscribe("stream"), "Forgets a reader.")
                         .takes(STREAM, READER)

@@ -14,10 +14,10 @@ public final class Views {
     private Views() {}
 
     /** A JSON object, from names and values in turn. It keeps their order, and may be added to. */
-    public static Map<String, @Nullable Object> object(Object... namesAndValues) {
+    public static Map<String, @Nullable Object> object(@Nullable Object... namesAndValues) {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
         for (int name = 0; name < namesAndValues.length; name += 2) {
-            object.put((String) namesAndValues[name], namesAndValues[name + 1]);
+            object.put(String.valueOf(namesAndValues[name]), namesAndValues[name + 1]);
         }
         return object;
     }
@@ -59,7 +59,7 @@ public final class Views {
         return stream.contains("://") ? stream : "weir://" + host + "/" + stream;
     }
 
-    static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
+    public static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -1,5 +1,7 @@
 package dev.weir.topology.runtime;
 
+import java.util.ArrayList;
+import dev.weir.topology.server.DetachedStep;
 import dev.weir.Call;
 import dev.weir.topology.ActuatorType;
 import dev.weir.topology.Item;
@@ -91,10 +93,11 @@ final class NodeCall {
         if (call.attempt() > ATTEMPTS_THAT_TIME_OUT) {
             return new Failed(new TimeoutException("It did not answer in time."));
         }
-        DetachedStep step = new DetachedStep(station, null);
+        List<Hop> sent = new ArrayList<>();
+        DetachedStep step = new DetachedStep(station.node.id, station.inputs, null, (output, item) -> sent.add(Hop.item(output, item)));
         try {
             work.run(step);
-            return new Done(step.sent);
+            return new Done(sent);
         } catch (InterruptedException e) {
             throw e;
         } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {

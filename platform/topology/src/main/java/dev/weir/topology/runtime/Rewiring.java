@@ -1,5 +1,6 @@
 package dev.weir.topology.runtime;
 
+import dev.weir.topology.server.DetachedStep;
 import dev.weir.Composition;
 import dev.weir.WeirException;
 import dev.weir.engine.Engine;
@@ -93,7 +94,7 @@ final class Rewiring {
             if (station.spec.form() == Form.REPLAY) {
                 Replay.open(station).close();
             } else if (station.guest == null) {
-                NodeProgram.init(station, new DetachedStep(station, State.inMemory()));
+                NodeProgram.init(station, new DetachedStep(station.node.id, station.inputs, State.inMemory(), (output, item) -> {}));
             }
         } catch (Exception | StackOverflowError e) {
             String words = Fault.words(e);

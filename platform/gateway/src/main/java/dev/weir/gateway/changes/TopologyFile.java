@@ -1,4 +1,4 @@
-package dev.weir.gateway.files;
+package dev.weir.gateway.changes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -62,7 +62,7 @@ public final class TopologyFile {
     }
 
     /** Its JSON with each script's text in place of its name, for a server that cannot see this disk. */
-    public String withScripts(Supplier<Map<String, String>> languages) {
+    String withScripts(Supplier<Map<String, String>> languages) {
         if (!(json.get(nodesSetting()) instanceof List<?> nodes)) {
             return text;
         }
@@ -76,7 +76,7 @@ public final class TopologyFile {
         return Json.write(whole);
     }
 
-    public static Map<?, ?> withScript(Map<?, ?> node, Path directory, Supplier<Map<String, String>> languages) {
+    static Map<?, ?> withScript(Map<?, ?> node, Path directory, Supplier<Map<String, String>> languages) {
         if (!(node.get(scriptSetting(node)) instanceof String script)) {
             return node;
         }

@@ -1,0 +1,107 @@
+package dev.weir.gateway;
+
+import dev.weir.gateway.auth.Edge;
+import dev.weir.gateway.auth.Tokens;
+import dev.weir.gateway.console.ConsoleRoutes;
+import dev.weir.gateway.console.Latencies;
+import dev.weir.gateway.devices.Access;
+import dev.weir.gateway.devices.Devices;
+import dev.weir.gateway.http.Route;
+import dev.weir.gateway.http.WebServer;
+import dev.weir.gateway.peers.PeerRoutes;
+import dev.weir.gateway.peers.Pool;
+import dev.weir.gateway.policy.Policies;
+import dev.weir.gateway.queries.QueryService;
+import dev.weir.gateway.remote.Links;
+import dev.weir.gateway.remote.Notes;
+import dev.weir.gateway.remote.Outbound;
+import dev.weir.gateway.routes.Routes;
+import dev.weir.gateway.streams.Publisher;
+import dev.weir.gateway.streams.Readers;
+import dev.weir.host.Location;
+import dev.weir.topology.Platform;
+import dev.weir.topology.server.ServedPlatform;
+import io.vertx.core.Context;
+import io.vertx.core.http.HttpServer;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The parts of a gateway, opened and joined in the order in which they need each other. */
+final class Assembly {
+    private static final Duration LAST_ANSWERS = Duration.ofSeconds(3);
+
+    final Closers closers;
+    final Policies policies;
+    final Devices devices;
+    final QueryService queries;
+    final ServedPlatform platform;
+    final Notes notes;
+    final Links links;
+    final List<Route> routes;
+    final URI uri;
+    final DevicePorts ports;
+
+    Assembly(Settings settings, Platform.Builder builder, Location store, Closers closers) {
+        this.closers = closers;
+        Consumer<String> log = settings.log();
+        Edge unaudited = openEdge(settings, closers);
+
+        policies = new Policies(store.writesPlainText());
+        devices = new Devices(new Access(policies));
+        queries = new QueryService(settings.queries(), settings.grace(), log);
+        Latencies latencies = new Latencies();
+        Pool pool = new Pool();
+        ServedPlatform.hide(builder, settings.secrets(store));
+        ServedPlatform.withPeers(builder, pool);
+        List.of(policies, queries, latencies, Notes.EXTENSION, devices).forEach(builder::extend);
+        platform = (ServedPlatform) builder.open(store);
+        closers.add(platform::close);
+        closers.add(policies::close);
+
+        Edge edge = unaudited.telling((caller, what, reason) -> policies.deny(caller, "enter", what, reason));
+        devices.start(platform);
+        closers.add(devices::close);
+        notes = new Notes(platform.engine());
+        String identity = notes.identity();
+        EventLoop loop = EventLoop.start(closers);
+        Context context = loop.context();
+        Publisher publisher = new Publisher(platform);
+        closers.add(publisher::close);
+        Outbound outbound = new Outbound(context, platform::allows, settings.logins(), settings.trust());
+        links = new Links(platform, policies, outbound, notes, identity, log);
+        closers.add(links::close);
+        Duration heartbeat = settings.limits().idle().dividedBy(3);
+        Readers readers = new Readers(platform, policies, context, settings.patience(), heartbeat);
+        ConsoleRoutes console = ConsoleRoutes.of(platform, policies, latencies);
+        closers.add(console::close);
+        List<Route> ofQueries = queries.start(platform.engine(), policies, readers, links.hooks(), outbound);
+        closers.add(queries::close);
+        PeerRoutes peers = new PeerRoutes(platform, pool, policies, context, settings.patience(), log);
+
+        routes = Routes.table(
+                platform, policies, publisher, readers, links, console, devices, ofQueries, peers.routes(), identity);
+        WebServer web = new WebServer(context, routes, identity, edge, settings.limits(), log);
+        policies.cutOff();
+        HttpServer server = loop.listen(settings.port(), web::listen);
+        closers.add(() -> loop.await(() -> {
+            readers.stop();
+            peers.stop();
+            return server.shutdown(LAST_ANSWERS);
+        }));
+        uri = edge.uri("http", server.actualPort());
+        ports = new DevicePorts(settings, edge, loop, devices, closers);
+        closers.add(links.migrations()::stopWaiting);
+        links.start();
+    }
+
+    private static Edge openEdge(Settings settings, Closers closers) {
+        Edge edge = Security.open(settings.host(), settings.security(), settings.trust(), settings.log());
+        Tokens tokens = edge.tokens();
+        if (tokens != null) {
+            closers.add(tokens::close);
+        }
+        return edge;
+    }
+}
