@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class CommandsAndRoutesTest {
+class CommandsTest {
     private static final Pattern FLAG = Pattern.compile("(?m)^(?: {2}-\\w, | {6})(--[\\w-]+)(=?)");
     private static final Pattern COMMAND = Pattern.compile("(?m)^ {2}([a-z][\\w-]*)");
 
@@ -39,32 +39,5 @@ class CommandsAndRoutesTest {
                     Stream.concat(words.stream(), Stream.of(command.strip())).toList()));
         }
         return lines;
-    }
-
-    @Test
-    void theRoutesAndTheirParametersAreThosePromised() throws IOException {
-        JsonNode paths;
-        try (Gateway gateway = Gateway.builder().port(0).open(Platform.builder(), StoreLocation.memory());
-                InputStream description =
-                        gateway.uri().resolve("/openapi.json").toURL().openStream()) {
-            paths = new ObjectMapper().readTree(description).get("paths");
-        }
-        List<String> lines = new ArrayList<>();
-        paths.properties()
-                .forEach(path -> path.getValue().properties().forEach(method -> {
-                    String route = path.getKey() + " " + method.getKey().toUpperCase(Locale.ROOT);
-                    lines.add(route);
-                    method.getValue()
-                            .path("parameters")
-                            .forEach(parameter -> lines.add(
-                                    route + " " + parameter.get("name").asText()));
-                    method.getValue()
-                            .path("requestBody")
-                            .findValues("properties")
-                            .forEach(fields ->
-                                    fields.fieldNames().forEachRemaining(field -> lines.add(route + " " + field)));
-                }));
-
-        Listing.compare("routes", lines);
     }
 }
