@@ -37,7 +37,8 @@ abstract class ChangeCommand implements Runnable {
     @Override
     public final void run() {
         URI address = login.address(spec, "--server", server);
-        Map<String, @Nullable Object> reply = change(new LiveChanges(address, login.login(address).orElse(null), login.trust()));
+        Map<String, @Nullable Object> reply =
+                change(new LiveChanges(address, login.login(address).orElse(null), login.trust()));
         spec.commandLine().getOut().println(common.json ? Json.write(reply) : describe(reply));
     }
 }

@@ -40,7 +40,8 @@ final class KeyOptions {
         if (data == null) {
             return isWanted || file != null ? place.encrypted(StoreKey.temporary()) : place;
         }
-        Optional<Path> key = named(data).or(() -> beside(data).filter(path -> Files.exists(path) || (isWanted && !place.exists())));
+        Optional<Path> key =
+                named(data).or(() -> beside(data).filter(path -> Files.exists(path) || (isWanted && !place.exists())));
         if (key.isEmpty() && isWanted) {
             say.accept("The store is not encrypted, so no stream can be secured. To encrypt it, back it up and"
                     + " restore it with --key FILE.");

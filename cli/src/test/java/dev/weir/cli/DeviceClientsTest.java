@@ -5,24 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.topology.json.Json;
-import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import org.opentest4j.TestAbortedException;
 
 /** Debian's MQTT and CoAP clients, against the command in a process of its own. */
 class DeviceClientsTest {
@@ -79,7 +75,8 @@ class DeviceClientsTest {
                 .contains(
                         "lab/a {\"value\":21.5}\nlab/a {\"t\":22}\n", "lab/b {\"note\":\"" + large, "lab/b {\"t\":23}");
         Path seen = directory.resolve("observed");
-        processes.start(new ProcessBuilder(COAP_CLIENT, "-w", "-s", "60", coap + "/lab/b?after=0").redirectOutput(seen.toFile()));
+        processes.start(new ProcessBuilder(COAP_CLIENT, "-w", "-s", "60", coap + "/lab/b?after=0")
+                .redirectOutput(seen.toFile()));
         await().atMost(Duration.ofMinutes(1))
                 .untilAsserted(() -> assertThat(seen)
                         .content()

@@ -11,10 +11,8 @@ import java.io.StringWriter;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,7 +25,6 @@ class SecureServeTest {
 
     @RegisterExtension
     final Processes processes = new Processes();
-
 
     @TempDir
     Path directory;
@@ -72,10 +69,13 @@ class SecureServeTest {
 
     @Test
     void aStoreThatBeganPlainRefusesAKeyAndIsServedAsItIs() throws IOException {
-        Platform.builder().open(StoreLocation.directory(directory.resolve("data"))).close();
+        Platform.builder()
+                .open(StoreLocation.directory(directory.resolve("data")))
+                .close();
         assertThat(weir("inspect --data={}/data --key={}/data.key").err()).contains("is not encrypted");
 
-        Process server = start(WeirProcess.builder(directory, List.of(), "serve", "--port=0", "--secure", "--data=data"));
+        Process server =
+                start(WeirProcess.builder(directory, List.of(), "serve", "--port=0", "--secure", "--data=data"));
 
         assertThat(server.inputReader().readLine()).contains("is not encrypted", "restore it with --key");
         Processes.address(server, "http");

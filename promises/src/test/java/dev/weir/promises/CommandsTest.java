@@ -1,16 +1,9 @@
 package dev.weir.promises;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.cli.Usage;
-import dev.weir.engine.StoreLocation;
-import dev.weir.gateway.Gateway;
-import dev.weir.topology.Platform;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;

@@ -17,8 +17,8 @@ final class Fields {
         }
         if (value.isObject() && !value.isEmpty()) {
             return value.propertyStream()
-                    .flatMap(field ->
-                            of(path + "." + (field.getKey().startsWith("my") ? "*" : field.getKey()), field.getValue()));
+                    .flatMap(field -> of(
+                            path + "." + (field.getKey().startsWith("my") ? "*" : field.getKey()), field.getValue()));
         }
         return Stream.of(path + ": " + value.getNodeType().name().toLowerCase(Locale.ROOT));
     }

@@ -12,7 +12,8 @@ record Operation(String path, String method, JsonNode description) {
     static List<Operation> promisedIn(JsonNode openApi) {
         return openApi.get("paths")
                 .propertyStream()
-                .filter(path -> !path.getKey().startsWith("/console/") && !path.getKey().endsWith(".js"))
+                .filter(path ->
+                        !path.getKey().startsWith("/console/") && !path.getKey().endsWith(".js"))
                 .flatMap(path -> path.getValue()
                         .propertyStream()
                         .map(method -> new Operation(
@@ -30,7 +31,11 @@ record Operation(String path, String method, JsonNode description) {
     }
 
     List<String> answerTypes() {
-        return description.at("/responses/200/content").propertyStream().map(Map.Entry::getKey).toList();
+        return description
+                .at("/responses/200/content")
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     /** Its scope and its parameters, with their types. */

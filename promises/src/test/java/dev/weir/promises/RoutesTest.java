@@ -39,7 +39,8 @@ class RoutesTest {
 
     @Test
     void theRoutesWithTheirScopesAndParametersAreThosePromised() throws IOException {
-        Listing.compare("routes", tour.operations.stream().flatMap(Operation::lines).toList());
+        Listing.compare(
+                "routes", tour.operations.stream().flatMap(Operation::lines).toList());
     }
 
     @Test
@@ -49,7 +50,8 @@ class RoutesTest {
 
     @Test
     void theFieldsOfATopologyAreThosePromised() throws IOException {
-        JsonNode schema = new ObjectMapper().readTree(Path.of("../docs/topology.schema.json").toFile());
+        JsonNode schema = new ObjectMapper()
+                .readTree(Path.of("../docs/topology.schema.json").toFile());
         Listing.compare("topology", Fields.allowedBy("topology", schema).toList());
     }
 

@@ -51,11 +51,13 @@ final class Tour implements AutoCloseable {
                 .sensor("myCamera")
                 .login(Login.of(gateway.uri(), token))
                 .open();
-        operations = Operation.promisedIn(JSON.readTree(send("GET", "/openapi.json", "").body()));
+        operations = Operation.promisedIn(
+                JSON.readTree(send("GET", "/openapi.json", "").body()));
     }
 
     void take(String line) throws IOException {
-        Matcher step = STEP.matcher(line.replace("{id}", lastId).replace("{other}", other.uri().toString()));
+        Matcher step = STEP.matcher(
+                line.replace("{id}", lastId).replace("{other}", other.uri().toString()));
         assertThat(step.matches()).as(line).isTrue();
         String method = step.group("method");
         String awaited = step.group("awaited");
@@ -65,7 +67,9 @@ final class Tour implements AutoCloseable {
                 .pollInterval(Duration.ofMillis(20))
                 .until(
                         () -> send(method, step.group("path"), step.group("body")),
-                        got -> awaited == null || got.statusCode() != 200 || got.body().contains(awaited));
+                        got -> awaited == null
+                                || got.statusCode() != 200
+                                || got.body().contains(awaited));
         boolean isRefused = step.group("refused") != null;
         assertThat(answer.statusCode() / 100).as("%s: %s", line, answer.body()).isEqualTo(isRefused ? 4 : 2);
         note(isRefused ? "a refusal" : visit(method, answer), answer.body());
@@ -81,20 +85,26 @@ final class Tour implements AutoCloseable {
                 .orElseThrow();
         assertThat(operation.answerTypes())
                 .as("the types that are described for %s", operation)
-                .contains(answer.headers().firstValue("Content-Type").orElseThrow().split(";", 2)[0]);
+                .contains(answer.headers()
+                        .firstValue("Content-Type")
+                        .orElseThrow()
+                        .split(";", 2)[0]);
         visited.add(operation);
         return uri.getPath().contains("$") ? uri.getPath() + " " + method : operation.toString();
     }
 
     private void note(String name, String body) throws IOException {
-        for (JsonNode value : JSON.readerFor(JsonNode.class).<JsonNode>readValues(JSON.createParser(body)).readAll()) {
+        for (JsonNode value : JSON.readerFor(JsonNode.class)
+                .<JsonNode>readValues(JSON.createParser(body))
+                .readAll()) {
             Fields.of("$", value).forEach(field -> fields.add(name + " gives " + field));
             JsonNode id = (value.isArray() ? value.path(0) : value).path("id");
             lastId = id.isMissingNode() ? lastId : id.asText();
         }
     }
 
-    private HttpResponse<String> send(String method, String path, String body) throws IOException, InterruptedException {
+    private HttpResponse<String> send(String method, String path, String body)
+            throws IOException, InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(gateway.uri().resolve(path))
                 .method(method, HttpRequest.BodyPublishers.ofString(body))
                 .header("Authorization", "Bearer " + token)

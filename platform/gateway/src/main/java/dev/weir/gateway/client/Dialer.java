@@ -5,7 +5,6 @@ import dev.weir.gateway.auth.Authorities;
 import dev.weir.gateway.auth.Credential;
 import dev.weir.gateway.peers.Shift;
 import dev.weir.gateway.remote.ServerCalls;
-import dev.weir.topology.json.Json;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.json.Json;
 import java.net.URI;

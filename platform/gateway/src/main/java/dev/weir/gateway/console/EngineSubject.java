@@ -1,6 +1,5 @@
 package dev.weir.gateway.console;
 
-import dev.weir.gateway.routes.Views;
 import dev.weir.Handle;
 import dev.weir.Program;
 import dev.weir.Source;
@@ -11,9 +10,9 @@ import dev.weir.engine.OutputPage;
 import dev.weir.gateway.console.Picture.Box;
 import dev.weir.gateway.console.Picture.Wire;
 import dev.weir.gateway.http.Rejection;
+import dev.weir.gateway.routes.Views;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -36,8 +35,7 @@ record EngineSubject(Engine engine) implements Subject {
             boxes.add(new Box(id(stream), stream.name(), "stream", note, "", isDerived ? stream.name() : ""));
         }
         for (Structure.Unit unit : structure.units()) {
-            units.add(
-                    new Picture.Unit(unit.name(), "order " + Views.word(unit.order())));
+            units.add(new Picture.Unit(unit.name(), "order " + Views.word(unit.order())));
             for (Program<?> program : unit.programs()) {
                 String kind = unit.calls() && program.equals(unit.programs().get(0)) ? "call" : "program";
                 boxes.add(new Box(id(program), program.name(), kind, kind, unit.name(), ""));

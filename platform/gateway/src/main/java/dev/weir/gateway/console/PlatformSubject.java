@@ -1,9 +1,9 @@
 package dev.weir.gateway.console;
 
-import dev.weir.gateway.routes.Views;
 import dev.weir.engine.Engine;
 import dev.weir.gateway.console.Picture.Box;
 import dev.weir.gateway.console.Picture.Wire;
+import dev.weir.gateway.routes.Views;
 import dev.weir.topology.Binding;
 import dev.weir.topology.Entry;
 import dev.weir.topology.NodeInfo;
@@ -13,7 +13,6 @@ import dev.weir.topology.StreamReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** A platform: its nodes and bindings, and every stream. */
@@ -78,7 +77,12 @@ record PlatformSubject(Platform platform, Discretion discretion) implements Subj
 
     private static Node figures(NodeInfo node) {
         return new Node(
-                Views.word(node.activity()), node.problem(), node.received(), node.sent(), node.waiting(), node.failed());
+                Views.word(node.activity()),
+                node.problem(),
+                node.received(),
+                node.sent(),
+                node.waiting(),
+                node.failed());
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.weir.gateway.peers;
 
-import dev.weir.gateway.routes.Views;
 import dev.weir.gateway.auth.Caller;
+import dev.weir.gateway.routes.Views;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.TopologyException;
 import dev.weir.topology.json.Json;

@@ -1,7 +1,7 @@
 package dev.weir.gateway.peers;
 
-import dev.weir.gateway.routes.Views;
 import dev.weir.gateway.policy.Keyset;
+import dev.weir.gateway.routes.Views;
 import dev.weir.topology.Item;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.json.Json;

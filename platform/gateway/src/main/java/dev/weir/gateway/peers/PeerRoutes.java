@@ -1,6 +1,5 @@
 package dev.weir.gateway.peers;
 
-import dev.weir.gateway.routes.Views;
 import static dev.weir.gateway.http.Parameter.flag;
 import static dev.weir.gateway.http.Parameter.list;
 import static dev.weir.gateway.http.Parameter.optional;
@@ -12,6 +11,7 @@ import dev.weir.gateway.http.Request;
 import dev.weir.gateway.http.Route;
 import dev.weir.gateway.http.Scope;
 import dev.weir.gateway.policy.Policies;
+import dev.weir.gateway.routes.Views;
 import dev.weir.topology.NodeInfo;
 import dev.weir.topology.Parameters;
 import dev.weir.topology.json.PlacementJson;
@@ -21,7 +21,6 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;

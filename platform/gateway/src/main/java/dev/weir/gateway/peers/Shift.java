@@ -1,9 +1,9 @@
 package dev.weir.gateway.peers;
 
-import dev.weir.gateway.routes.Views;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.WeirException;
+import dev.weir.gateway.routes.Views;
 import dev.weir.gateway.streams.Daemons;
 import dev.weir.topology.Item;
 import dev.weir.topology.Operator;

@@ -2,9 +2,6 @@ package dev.weir.gateway.peers;
 
 import dev.weir.topology.Parameters;
 import dev.weir.topology.json.Json;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a server and a peer say to each other over one WebSocket: JSON objects with a {@code type}. The server sends each

@@ -1,12 +1,12 @@
 package dev.weir.gateway.queries;
 
-import dev.weir.gateway.routes.Views;
 import dev.weir.Composition;
 import dev.weir.Program;
 import dev.weir.Row;
 import dev.weir.Table;
 import dev.weir.Tx;
 import dev.weir.engine.Engine;
+import dev.weir.gateway.routes.Views;
 import dev.weir.gateway.streams.Frame;
 import dev.weir.query.EventQueries;
 import dev.weir.query.Notice;

@@ -7,7 +7,6 @@ import dev.weir.query.LiveQuery;
 import dev.weir.query.Provider;
 import dev.weir.query.QueryException;
 import dev.weir.query.StoredQuery;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.weir.gateway.queries;
 
-import dev.weir.gateway.routes.Views;
 import static dev.weir.gateway.http.Parameter.flag;
 import static dev.weir.gateway.http.Parameter.integer;
 import static dev.weir.gateway.http.Parameter.optional;
@@ -17,6 +16,7 @@ import dev.weir.gateway.http.Scope;
 import dev.weir.gateway.queries.Mailboxes.Ending;
 import dev.weir.gateway.routes.Outflow;
 import dev.weir.gateway.routes.ReadRoutes;
+import dev.weir.gateway.routes.Views;
 import dev.weir.gateway.streams.Readers;
 import dev.weir.gateway.streams.Selection;
 import java.util.List;

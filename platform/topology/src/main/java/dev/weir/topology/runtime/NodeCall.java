@@ -1,15 +1,15 @@
 package dev.weir.topology.runtime;
 
-import java.util.ArrayList;
-import dev.weir.topology.server.DetachedStep;
 import dev.weir.Call;
 import dev.weir.topology.ActuatorType;
 import dev.weir.topology.Item;
 import dev.weir.topology.SensorType;
 import dev.weir.topology.Step;
+import dev.weir.topology.server.DetachedStep;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
@@ -94,7 +94,8 @@ final class NodeCall {
             return new Failed(new TimeoutException("It did not answer in time."));
         }
         List<Hop> sent = new ArrayList<>();
-        DetachedStep step = new DetachedStep(station.node.id, station.inputs, null, (output, item) -> sent.add(Hop.item(output, item)));
+        DetachedStep step = new DetachedStep(
+                station.node.id, station.inputs, null, (output, item) -> sent.add(Hop.item(output, item)));
         try {
             work.run(step);
             return new Done(sent);

@@ -1,6 +1,5 @@
 package dev.weir.topology.runtime;
 
-import dev.weir.topology.server.DetachedStep;
 import dev.weir.Composition;
 import dev.weir.WeirException;
 import dev.weir.engine.Engine;
@@ -9,6 +8,7 @@ import dev.weir.engine.Submission;
 import dev.weir.topology.NodeInfo;
 import dev.weir.topology.State;
 import dev.weir.topology.TopologyException;
+import dev.weir.topology.server.DetachedStep;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -94,7 +94,9 @@ final class Rewiring {
             if (station.spec.form() == Form.REPLAY) {
                 Replay.open(station).close();
             } else if (station.guest == null) {
-                NodeProgram.init(station, new DetachedStep(station.node.id, station.inputs, State.inMemory(), (output, item) -> {}));
+                NodeProgram.init(
+                        station,
+                        new DetachedStep(station.node.id, station.inputs, State.inMemory(), (output, item) -> {}));
             }
         } catch (Exception | StackOverflowError e) {
             String words = Fault.words(e);

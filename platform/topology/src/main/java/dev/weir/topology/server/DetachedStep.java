@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param scratch with none, using state or a timer is an error
  * @param outputs takes what is sent, by the output's name
  */
-public record DetachedStep(String node, List<String> inputs, @Nullable State scratch, BiConsumer<String, Item> outputs)
-        implements Step {
+public record DetachedStep(
+        String node, List<String> inputs, @Nullable State scratch, BiConsumer<String, Item> outputs) implements Step {
     @Override
     public Instant now() {
         return Instant.now();
