@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** What one caller can do to policies. An administrator can change any, which the audit then shows. */
 record Owner(Policies policies, Book book, Caller caller) implements StreamPolicies {
@@ -45,7 +46,7 @@ record Owner(Policies policies, Book book, Caller caller) implements StreamPolic
 
     @Override
     public StreamPolicy protect(String stream, Protection protection) {
-        return change(stream, "protected", "as", protection.toString(), policy -> {
+        return change(stream, "protected", List.of("as", protection.toString()), policy -> {
             if (stream.contains("://") && policy.protection() == Protection.FORCED) {
                 throw new TopologyException(Reason.CONFLICT, "\"" + stream + "\" is forced by its own server.");
             }
@@ -55,7 +56,7 @@ record Owner(Policies policies, Book book, Caller caller) implements StreamPolic
 
     @Override
     public StreamPolicy grant(String stream, String subject) {
-        return change(stream, "granted", "grantee", subject, policy -> {
+        return change(stream, "granted", List.of("grantee", subject), policy -> {
             Set<String> grantees = Lineage.union(policy.grantees(), Set.of(checked(subject)));
             if (grantees.size() > MAX_GRANTEES) {
                 throw new TopologyException(Reason.CONFLICT, "A stream has at most 1,000 grantees.");
@@ -66,7 +67,7 @@ record Owner(Policies policies, Book book, Caller caller) implements StreamPolic
 
     @Override
     public StreamPolicy revoke(String stream, String subject) {
-        return change(stream, "revoked", "grantee", subject, policy -> {
+        return change(stream, "revoked", List.of("grantee", subject), policy -> {
             Set<String> grantees = new HashSet<>(policy.grantees());
             if (!grantees.remove(subject)) {
                 throw new TopologyException(Reason.NOT_FOUND, subject + " is no grantee of \"" + stream + "\".");
@@ -77,12 +78,12 @@ record Owner(Policies policies, Book book, Caller caller) implements StreamPolic
 
     @Override
     public StreamPolicy transfer(String stream, String owner) {
-        return change(stream, "transferred", "owner", owner, policy -> policy.withOwner(checked(owner)));
+        return change(stream, "transferred", List.of("owner", owner), policy -> policy.withOwner(checked(owner)));
     }
 
     @Override
     public StreamPolicy rotate(String stream) {
-        return change(stream, "rotated", "by", "request", policy -> {
+        return change(stream, "rotated", List.of(), policy -> {
             if (!book.isSecured(stream)) {
                 throw new TopologyException(Reason.CONFLICT, "\"" + stream + "\" is open, and has no key.");
             }
@@ -95,7 +96,7 @@ record Owner(Policies policies, Book book, Caller caller) implements StreamPolic
         return new KeyFollower(() -> policies.keys(caller, stream));
     }
 
-    private StreamPolicy change(String stream, String event, String detail, String value, UnaryOperator<Policy> edit) {
+    private StreamPolicy change(String stream, String event, List<String> details, UnaryOperator<Policy> edit) {
         synchronized (book) {
             String name = book.nameOf(stream);
             Standing old = book.get(name);
@@ -114,7 +115,8 @@ record Owner(Policies policies, Book book, Caller caller) implements StreamPolic
                 draft.rotate(name);
             }
             requirePossible(Objects.requireNonNull(draft.resolve().get(name)), event.equals("protected"));
-            book.commit(draft, List.of(Audit.event(event, caller, "stream", name, detail, value)));
+            String[] fields = Stream.concat(Stream.of("stream", name), details.stream()).toArray(String[]::new);
+            book.commit(draft, List.of(Audit.event(event, caller, fields)));
         }
         policies.cutOff();
         return of(book.nameOf(stream));
