@@ -115,7 +115,8 @@ record Owner(Policies policies, Book book, Caller caller) implements StreamPolic
                 draft.rotate(name);
             }
             requirePossible(Objects.requireNonNull(draft.resolve().get(name)), event.equals("protected"));
-            String[] fields = Stream.concat(Stream.of("stream", name), details.stream()).toArray(String[]::new);
+            String[] fields =
+                    Stream.concat(Stream.of("stream", name), details.stream()).toArray(String[]::new);
             book.commit(draft, List.of(Audit.event(event, caller, fields)));
         }
         policies.cutOff();
