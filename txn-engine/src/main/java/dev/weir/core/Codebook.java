@@ -5,6 +5,7 @@ import dev.weir.table.Rows;
 import dev.weir.table.Tables;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,20 +37,29 @@ final class Codebook {
 
     private final Rows<Integer, Item> rows;
     private final Map<Item, Integer> codes = new LinkedHashMap<>();
+    private final Map<String, List<Item>> byName = new HashMap<>();
 
     Codebook(Tables tables) {
         rows = SystemTable.CODEBOOK.open(tables, Integer.class, Item.class);
         List<Row<Integer, Item>> stored = new ArrayList<>(rows.scan());
         stored.sort(Comparator.comparing(Row::key));
-        stored.forEach(row -> codes.put(row.value(), row.key()));
+        stored.forEach(row -> know(row.value(), row.key()));
     }
 
     int code(Item item) {
-        return codes.computeIfAbsent(item, added -> {
-            int code = SystemTable.FIRST_FREE_CODE + rows.size();
-            rows.put(code, added);
-            return code;
-        });
+        Integer known = codes.get(item);
+        if (known != null) {
+            return known;
+        }
+        int code = SystemTable.FIRST_FREE_CODE + rows.size();
+        rows.put(code, item);
+        know(item, code);
+        return code;
+    }
+
+    private void know(Item item, int code) {
+        codes.put(item, code);
+        byName.computeIfAbsent(item.name(), name -> new ArrayList<>()).add(item);
     }
 
     /** Everything that has a code, in the order of the codes. */
@@ -60,11 +70,11 @@ final class Codebook {
     /** The other shapes that an item's name has had. */
     Map<Item, Integer> otherShapes(Item item) {
         Map<Item, Integer> others = new LinkedHashMap<>();
-        codes.forEach((other, code) -> {
-            if (other.kind() == item.kind() && other.name().equals(item.name()) && !other.equals(item)) {
-                others.put(other, code);
+        for (Item other : byName.getOrDefault(item.name(), List.of())) {
+            if (other.kind() == item.kind() && !other.equals(item)) {
+                others.put(other, code(other));
             }
-        });
+        }
         return others;
     }
 }
