@@ -55,10 +55,19 @@ final class DerbyDatabase implements Database {
             create();
             files.finishCreation();
         }
+        requireLog();
         try (Connection connection = DerbyDriver.boot(files.database())) {
             if (connection.isReadOnly()) {
                 throw new IOException("its files are read-only");
             }
+        }
+    }
+
+    /** Derby would start an empty log without a word, and so lose the commits since its last checkpoint. */
+    private void requireLog() {
+        String[] logs = files.database().resolve("log").toFile().list((folder, file) -> file.endsWith(".dat"));
+        if (logs == null || logs.length == 0) {
+            throw Damage.of(this, "Derby's transaction log is missing");
         }
     }
 

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class DerbyFailures {
     private static final Set<String> IN_USE = Set.of("XSDB6", "XSDB7", "XSDB8");
 
-    /** A bad page checksum, an unknown page or file format, a missing file or table, an unreadable log. */
+    /** A bad page checksum, an unknown page or file format, a missing file or table, a log that is unreadable or not its pages'. */
     private static final Set<String> DAMAGED = Set.of(
-            "XSDG2", "XSDB1", "XSDB2", "XSDBB", "XSAI2", "XSCH1", "XSCB1", "XSLA3", "XSLA7", "XSLA8", "XSLAC", "XJ004",
-            "XBM0A", "42X05");
+            "XSDG2", "XSDB1", "XSDB2", "XSDBB", "XSAI2", "XSCH1", "XSCB1", "XSLA3", "XSLA7", "XSLA8", "XSLAB", "XSLAC",
+            "XSLAD", "XSDB4", "XSDB5", "XJ004", "XBM0A", "42X05");
 
     /** Derby does not always keep the cause of a failed write, but then less than this is free. */
     private static final long NEARLY_FULL_BYTES = 256 << 10;

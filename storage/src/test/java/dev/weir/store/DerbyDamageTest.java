@@ -106,6 +106,26 @@ class DerbyDamageTest {
                 .hasMessageContainingAll("is damaged", "in the STATE log, after position 30");
     }
 
+    @Test
+    void aMissingLogFileIsCalledDamage() throws IOException {
+        store.close();
+        for (Path file : Stores.files(Stores.database(directory).resolve("log"))) {
+            if (file.toString().endsWith(".dat")) {
+                Files.delete(file);
+            }
+        }
+        assertThatThrownBy(() -> DerbyStore.open(directory).close())
+                .isInstanceOf(WeirException.class)
+                .hasMessageContainingAll("is damaged", "transaction log is missing");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"XSLAB", "XSLAD", "XSDB4", "XSDB5"})
+    void aLogThatDerbyCannotApplyIsCalledDamage(String state) {
+        SQLException failure = new SQLException("Failed to start", "XJ040", new SQLException("Why", state));
+        assertThat(DerbyFailures.explain(directory, "opened", failure)).hasMessageContaining("is damaged");
+    }
+
     private void flipBitOf(String text, int offset) throws IOException {
         for (Path file : Stores.files(Stores.database(directory).resolve("seg0"))) {
             int found = Stores.find(file, text);
