@@ -142,6 +142,36 @@ class DeviceLimitsTest {
         }
     }
 
+    @Test
+    void aClientThatAsksForEnhancedAuthenticationIsRefused() throws IOException {
+        String method = "\u0015" + MqttProbe.text("SCRAM-SHA-1");
+        try (MqttProbe client = MqttProbe.withProperties(mqtt, "scram", (char) method.length() + method)) {
+            assertThat(client.code).isEqualTo(0x8C);
+            assertThat(client.isCutOff()).isTrue();
+        }
+    }
+
+    @Test
+    void aBodyInBlocksIsNotBegunWhileTooManyAreUnfinished() throws IOException {
+        try (CoapProbe device = new CoapProbe()) {
+            for (int body = 0; body < 500; body++) {
+                assertThat(device.ask(coap, block(device, "slow/" + body, 0)).getCode())
+                        .isEqualTo(ResponseCode.CONTINUE);
+            }
+            Request late = block(device, "slow/late", 0);
+            device.send(coap, late);
+            assertThat(device.ask(coap, block(device, "slow/0", 1)).getCode()).isEqualTo(ResponseCode.CHANGED);
+            assertThat(device.ask(coap, late).getCode()).isEqualTo(ResponseCode.CONTINUE);
+        }
+    }
+
+    /** One of two. */
+    private static Request block(CoapProbe device, String path, int number) {
+        Request block = device.request(CoAP.Code.POST, path, number == 0 ? "1".repeat(16) : "1");
+        block.getOptions().setBlock1(0, number == 0, number);
+        return block;
+    }
+
     private static Request observe(CoapProbe observer, String path) {
         return observer.request(CoAP.Code.GET, path, "").setObserve();
     }

@@ -26,7 +26,7 @@ public final class CoapService {
     private static final int DATAGRAM_BYTES = 65_535;
     static final int SOCKET_BUFFER_BYTES = 1 << 20;
     private static final int MAX_OBSERVERS = 10_000;
-    private static final int BLOCKS_SECONDS = 60;
+    static final int BLOCKS_SECONDS = 60;
 
     private final CoapEndpoint endpoint;
 
@@ -46,6 +46,7 @@ public final class CoapService {
                         : builder.setConnector(Dtls.connector(address, tls)))
                 .build();
         endpoint.addInterceptor(new FirstBlocks(edge));
+        Pace pace = new Pace();
         Posts posts = new Posts(parts.intake(), edge);
         endpoint.setMessageDeliverer(new ServerMessageDeliverer(new CoapResource(""), configuration) {
             @Override
@@ -59,7 +60,7 @@ public final class CoapService {
             @Override
             protected Resource findResource(Exchange exchange) {
                 return exchange.getRequest().getCode() == CoAP.Code.GET
-                        ? new Observation(parts.register(), edge, patience, quiet)
+                        ? new Observation(parts.register(), edge, pace, patience, quiet)
                         : posts;
             }
         });

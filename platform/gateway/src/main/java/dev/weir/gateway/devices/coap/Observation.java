@@ -44,6 +44,7 @@ final class Observation extends CoapResource {
 
     private final Register register;
     private final Edge edge;
+    private final Pace pace;
     private final Duration patience;
     private final Duration quiet;
     private final AtomicInteger sequence = new AtomicInteger();
@@ -51,10 +52,11 @@ final class Observation extends CoapResource {
     /** Completes when the client has cancelled, or stopped answering. */
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-    Observation(Register register, Edge edge, Duration patience, Duration quiet) {
+    Observation(Register register, Edge edge, Pace pace, Duration patience, Duration quiet) {
         super("");
         this.register = register;
         this.edge = edge;
+        this.pace = pace;
         this.patience = patience;
         this.quiet = quiet;
         setObservable(true);
@@ -173,11 +175,20 @@ final class Observation extends CoapResource {
             }
             CompletableFuture<Void> sent = CompletableFuture.completedFuture(null);
             for (Entry entry : entries) {
-                sent = sent.thenCompose(earlier -> notify(exchange, entry))
+                sent = sent.thenCompose(earlier -> turn(exchange))
+                        .thenCompose(due -> notify(exchange, entry))
                         .thenRun(() -> member.acknowledge(entry.stream(), entry.position()));
             }
             sent.thenRun(() -> follow(exchange, member, delivery));
         });
+    }
+
+    private CompletableFuture<Void> turn(Exchange exchange) {
+        long nanos = pace.book(exchange.getRequest().getSourceContext().getPeerAddress(), System.nanoTime());
+        return nanos == 0
+                ? CompletableFuture.completedFuture(null)
+                : CompletableFuture.runAsync(
+                        () -> {}, CompletableFuture.delayedExecutor(nanos, TimeUnit.NANOSECONDS, exchange::execute));
     }
 
     /** It never completes if the observation ends first. */

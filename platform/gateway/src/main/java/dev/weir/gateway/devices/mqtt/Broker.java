@@ -7,6 +7,7 @@ import dev.weir.gateway.devices.Devices;
 import dev.weir.gateway.devices.Intake;
 import dev.weir.topology.TopologyException;
 import io.netty.handler.codec.mqtt.MqttConnectReturnCode;
+import io.netty.handler.codec.mqtt.MqttProperties;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.mqtt.MqttEndpoint;
@@ -108,6 +109,11 @@ public final class Broker {
             wire.reject(
                     MqttConnectReturnCode.CONNECTION_REFUSED_CLIENT_IDENTIFIER_NOT_VALID,
                     MqttConnectReturnCode.CONNECTION_REFUSED_IDENTIFIER_REJECTED);
+            return;
+        }
+        if (endpoint.connectProperties().getProperty(MqttProperties.AUTHENTICATION_METHOD) != null) {
+            // A server may not accept a client whose method it lacks (MQTT 5, 4.12).
+            endpoint.reject(MqttConnectReturnCode.CONNECTION_REFUSED_BAD_AUTHENTICATION_METHOD);
             return;
         }
         CompletableFuture<Caller> identified = edge.admit("mqtt", id, wire.password(), "CONNECT");
