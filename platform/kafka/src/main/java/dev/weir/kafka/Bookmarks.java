@@ -18,6 +18,8 @@ import org.apache.kafka.common.errors.TimeoutException;
  * it is one sink's own, so that no other's open transaction can hide its end.
  */
 final class Bookmarks {
+    static final String SUFFIX = ".position";
+
     private static final KafkaJson<Bookmark> JSON = KafkaJson.of(Bookmark.class);
     private static final byte[] KEY = "position".getBytes(StandardCharsets.UTF_8);
     private static final Duration POLL = Duration.ofMillis(20);
@@ -29,7 +31,7 @@ final class Bookmarks {
     private final Duration patience;
 
     Bookmarks(String sink, int replicas, Topics topics, Clients clients) {
-        partition = new TopicPartition(sink + ".position", 0);
+        partition = new TopicPartition(sink + SUFFIX, 0);
         this.topics = topics;
         topics.ensureCompacted(partition.topic(), replicas);
         consumer = clients.bareConsumer();

@@ -50,7 +50,7 @@ public final class KafkaSink<T> {
      */
     public static <T> KafkaSink<T> of(String name, Source<T> stream, String topic, Serializer<T> values) {
         return new KafkaSink<>(
-                Topics.checkName("A sink's name", name),
+                Topics.checkName("A sink's name", name, Bookmarks.SUFFIX),
                 stream,
                 Topics.checkName("A topic's name", topic),
                 values,

@@ -24,6 +24,8 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Asks Kafka about topics, within a time limit. */
 final class Topics {
+    private static final int MAX_NAME_CHARS = 249;
+
     /** A broker learns of a new topic a moment after its creator is told that it exists. */
     private static final int LOOKS = 10;
 
@@ -38,9 +40,15 @@ final class Topics {
     }
 
     static String checkName(String what, String name) {
-        if (!name.matches("[a-zA-Z0-9._-]{1,249}")) {
-            throw new IllegalArgumentException(
-                    what + " has 1 to 249 letters, digits, '.', '_' or '-', unlike \"" + name + "\".");
+        return checkName(what, name, "");
+    }
+
+    /** The name must leave room for the suffix that makes it a topic's. */
+    static String checkName(String what, String name, String suffix) {
+        int most = MAX_NAME_CHARS - suffix.length();
+        if (!name.matches("(?!\\.\\.?$)[a-zA-Z0-9._-]{1," + most + "}")) {
+            throw new IllegalArgumentException(what + " has 1 to " + most
+                    + " letters, digits, '.', '_' or '-', and is not \".\" or \"..\", unlike \"" + name + "\".");
         }
         return name;
     }

@@ -36,6 +36,15 @@ class SettingsTest extends OnBroker {
     }
 
     @Test
+    void aNameThatKafkaWouldRefuseIsRefusedAtOnce() {
+        KafkaJson<Sale> json = KafkaJson.of(Sale.class);
+        KafkaSink.of("n".repeat(240), Shop.SALES, "t".repeat(249), json);
+        assertThatThrownBy(() -> KafkaSink.of("n".repeat(241), Shop.SALES, "t", json))
+                .hasMessageContaining("1 to 240");
+        assertThatThrownBy(() -> KafkaSource.of("..", Shop.SALES, json)).hasMessageContaining("A topic's name");
+    }
+
+    @Test
     void aBrokerThatDoesNotAnswerIsNamed() throws Exception {
         try (ServerSocket mute = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String address = "127.0.0.1:" + mute.getLocalPort();
