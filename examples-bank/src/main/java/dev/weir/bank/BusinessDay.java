@@ -1,9 +1,13 @@
 package dev.weir.bank;
 
+import dev.weir.Source;
 import dev.weir.engine.Client;
 import dev.weir.engine.Position;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.stream.LongStream;
 
-/** Runs some customers' input through an embedded client. */
+/** Runs some customers' input through an engine or a cluster. */
 public final class BusinessDay {
     private static final int AT_ONCE = 1000;
 
@@ -11,15 +15,22 @@ public final class BusinessDay {
 
     /** Submits the transfers with ids from 1 through {@code transfers} that the store does not have, and waits for their end. */
     public static void run(Client client, Customers customers, long transfers) {
-        long accounts = customers.accounts();
-        client.submitAll(Bank.OPENINGS, customers.openings(), new Position("openings", accounts))
-                .outcomes()
-                .join();
-        client.submitAll(Bank.CLOSINGS, customers.closings()).outcomes().join();
-        Position reached = client.positions().get("transfers");
-        for (long first = reached == null ? 1 : reached.number() + 1; first <= transfers; first += AT_ONCE) {
-            long last = Math.min(transfers, first + AT_ONCE - 1);
-            client.submitAll(Bank.TRANSFERS, customers.transfers(first, last), new Position("transfers", last));
+        submit(client, Bank.OPENINGS, customers.openings());
+        submit(client, Bank.CLOSINGS, customers.closings());
+        submit(client, Bank.TRANSFERS, transfers, customers::transfer);
+    }
+
+    private static <T> void submit(Client client, Source<T> stream, List<T> values) {
+        submit(client, stream, values.size(), number -> values.get((int) number - 1));
+    }
+
+    /** Goes on after the last value that the store has, by a producer with the stream's name. They count from 1. */
+    private static <T> void submit(Client client, Source<T> stream, long count, LongFunction<T> value) {
+        Position reached = client.positions().get(stream.name());
+        for (long first = reached == null ? 1 : reached.number() + 1; first <= count; first += AT_ONCE) {
+            long last = Math.min(count, first + AT_ONCE - 1);
+            List<T> values = LongStream.rangeClosed(first, last).mapToObj(value).toList();
+            client.submitAll(stream, values, new Position(stream.name(), last));
         }
         client.awaitIdle();
     }

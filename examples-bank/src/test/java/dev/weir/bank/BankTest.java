@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.Status;
+import dev.weir.engine.Client;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Outcome;
 import dev.weir.engine.Output;
@@ -11,7 +12,9 @@ import dev.weir.engine.Submission;
 import dev.weir.testkit.Scenario;
 import dev.weir.testkit.Scenarios;
 import dev.weir.testkit.TestEngine;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -156,6 +159,29 @@ class BankTest {
             assertThat(audit.ended()).isEqualTo(4000);
             assertThat(audit.endings())
                     .containsOnlyKeys(Verdict.PAID, Verdict.NO_PAYER, Verdict.NO_FUNDS, Verdict.NO_PAYEE);
+        }
+    }
+
+    @Test
+    void accountsAreOpenedInBulksThatAClusterTakesAndMoreMayFollow() {
+        List<Integer> bulks = new ArrayList<>();
+        try (Engine engine = Engine.inMemory(Bank.composition())) {
+            Client watched = (Client) Proxy.newProxyInstance(
+                    Client.class.getClassLoader(), new Class<?>[] {Client.class}, (proxy, method, arguments) -> {
+                        if (method.getName().equals("submitAll")) {
+                            bulks.add(((List<?>) arguments[1]).size());
+                        }
+                        return method.invoke(engine, arguments);
+                    });
+
+            BusinessDay.run(watched, new Customers(1500, 7), 1);
+            BusinessDay.run(watched, new Customers(1600, 7), 1);
+
+            assertThat(bulks).containsExactly(1000, 500, 75, 1, 100, 5);
+            assertThat(engine.read(Books::of).accounts().values())
+                    .hasSize(1600)
+                    .filteredOn(Account::closed)
+                    .hasSize(80);
         }
     }
 
