@@ -142,6 +142,11 @@
       </dependency>
       <dependency>
         <groupId>dev.weir</groupId>
+        <artifactId>kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
         <artifactId>cluster</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -26,12 +26,6 @@
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>kafka</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.weir</groupId>
       <artifactId>smart-service</artifactId>
       <scope>test</scope>
     </dependency>

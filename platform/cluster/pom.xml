@@ -23,6 +23,10 @@
       <artifactId>txn-engine</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>kafka</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>
     </dependency>

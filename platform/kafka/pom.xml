@@ -23,11 +23,6 @@
       <artifactId>txn-engine</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.weir</groupId>
-      <artifactId>test-broker</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>
@@ -46,6 +41,24 @@
       <version>${jackson.version}</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!commandOnly</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.weir</groupId>
+          <artifactId>test-broker</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 
   <build>
     <plugins>

@@ -9,6 +9,8 @@ module dev.weir.kafka {
     requires com.fasterxml.jackson.datatype.jsr310;
 
     exports dev.weir.kafka;
+    exports dev.weir.kafka.shared to
+            dev.weir.cluster;
 
     opens dev.weir.kafka;
 }

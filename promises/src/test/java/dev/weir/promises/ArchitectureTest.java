@@ -39,7 +39,7 @@ class ArchitectureTest {
             entry("query", "engine topology csv"),
             entry("gateway", "engine topology query metrics csv"),
             entry("kafka", "engine"),
-            entry("cluster", "engine storage"));
+            entry("cluster", "engine storage kafka"));
 
     private static final Set<String> STAND_ALONE = Set.of("checker", "csv", "service");
 

@@ -1,5 +1,6 @@
 package dev.weir.host;
 
+import java.util.stream.IntStream;
 import dev.weir.WeirException;
 import dev.weir.core.Load;
 import dev.weir.core.Parcel;
@@ -78,11 +79,27 @@ public final class Room {
     private boolean isFullBeyond(Parcel parcel) {
         Effect effect = effects.computeIfAbsent(parcel.programs(), this::effectOf);
         for (int stream : effect.streams()) {
-            if (load.active()[stream] >= settings.maxUnfinished) {
+            if (isAtCap(load, stream)) {
                 return true;
             }
         }
-        return load.waiting() >= settings.maxWaiting && !effect.signals();
+        return isAtCapOnWaiting(load, effect.signals());
+    }
+
+    /** For a host whose input stands in one line, and waits at the heap budget: whether every inlet has room. */
+    public boolean takesAnyInput(Load sealed, boolean signals) {
+        // The last inlet is that of timers, which keep their own cap.
+        return IntStream.range(0, sealed.active().length - 1).noneMatch(inlet -> isAtCap(sealed, inlet))
+                && vitals.isWithinHeapBudget(sealed)
+                && !isAtCapOnWaiting(sealed, signals);
+    }
+
+    private boolean isAtCap(Load sealed, int inlet) {
+        return sealed.active()[inlet] >= settings.maxUnfinished;
+    }
+
+    private boolean isAtCapOnWaiting(Load sealed, boolean signals) {
+        return sealed.waiting() >= settings.maxWaiting && !signals;
     }
 
     /** Whether input that starts these programs may end a wait, and so must get past the cap on waiting. */

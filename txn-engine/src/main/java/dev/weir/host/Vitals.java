@@ -55,10 +55,14 @@ final class Vitals {
         }
     }
 
+    boolean isWithinHeapBudget(Load load) {
+        return load.heapBytes() < settings.heapBudget;
+    }
+
     void update(Load load) {
         set(
                 Problem.HEAP,
-                load.heapBytes() < settings.heapBudget
+                isWithinHeapBudget(load)
                         ? null
                         : "New input is refused: rows and unfinished work have reached the heap budget of "
                                 + size(settings.heapBudget)

@@ -69,11 +69,15 @@ public final class ClusterOptions {
      * Adds settings of Kafka's own, such as those for security, which go to every client and to Kafka Streams. Those
      * that begin with {@code topic.}, and {@code replication.factor}, go to new topics.
      *
-     * @throws IllegalArgumentException for one that would break a guarantee
+     * @throws dev.weir.WeirException for one that would break a guarantee
      */
     public ClusterOptions kafka(Map<?, ?> settings) {
         Map<String, Object> more = new HashMap<>(kafka);
-        settings.forEach((setting, value) -> more.put(KafkaSettings.allowed(setting.toString()), value));
+        settings.forEach((setting, value) -> {
+            if (KafkaSettings.passesOn(setting.toString(), value)) {
+                more.put(setting.toString(), value);
+            }
+        });
         return with(copy -> copy.kafka = Map.copyOf(more));
     }
 }

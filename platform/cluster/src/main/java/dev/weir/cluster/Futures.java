@@ -1,10 +1,10 @@
 package dev.weir.cluster;
 
 import dev.weir.WeirException;
+import dev.weir.kafka.shared.Faults;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.stream.Stream;
 
 /** Waits for results, and puts failures into words. */
 final class Futures {
@@ -25,14 +25,10 @@ final class Futures {
         }
     }
 
-    static Stream<Throwable> causes(Throwable error) {
-        return Stream.iterate(error, Objects::nonNull, Throwable::getCause).limit(20);
-    }
-
     /** Weir's own sentence if there is one among the causes, and otherwise the root cause after a beginning. */
     static WeirException told(String beginning, Throwable error) {
-        Throwable root = causes(error).reduce(error, (outer, inner) -> inner);
-        String sentence = causes(error)
+        Throwable root = Faults.causes(error).reduce(error, (outer, inner) -> inner);
+        String sentence = Faults.causes(error)
                 .filter(WeirException.class::isInstance)
                 .findFirst()
                 .map(Throwable::getMessage)

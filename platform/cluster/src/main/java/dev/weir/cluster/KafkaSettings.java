@@ -1,5 +1,6 @@
 package dev.weir.cluster;
 
+import dev.weir.kafka.shared.FixedSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -19,10 +20,13 @@ final class KafkaSettings {
     /** A value at its limit fits, with its key, headers and whatever travels beside it. */
     static final int RECORD_BYTES = 8 << 20;
 
+    /** What the cluster fixes, beyond {@link FixedSettings}. */
     private static final Pattern FIXED = Pattern.compile("(.*\\.)?(bootstrap\\.servers|application\\.id|group\\.id"
-            + "|group\\.protocol|processing\\.guarantee|transactional\\.id|isolation\\.level|enable\\.idempotence|acks"
-            + "|enable\\.auto\\.commit|auto\\.offset\\.reset|delivery\\.timeout\\.ms|state\\.dir|cleanup\\.policy"
-            + "|retention\\.(ms|bytes)|exception\\.handler|(de)?serializer|timestamp\\.extractor)");
+            + "|group\\.protocol|processing\\.guarantee|delivery\\.timeout\\.ms|state\\.dir|cleanup\\.policy"
+            + "|retention\\.(ms|bytes)|exception\\.handler|timestamp\\.extractor)");
+
+    /** How Kafka Streams addresses one of its clients. */
+    private static final Pattern CLIENT = Pattern.compile("^((main|restore|global)\\.)?(consumer|producer|admin)\\.");
 
     private static final String TOPIC = "topic.";
 
@@ -32,12 +36,12 @@ final class KafkaSettings {
         this.options = options;
     }
 
-    static String allowed(String setting) {
+    /** Whether to pass a user's setting on. One that only repeats what Weir sets is not, and one that differs is refused. */
+    static boolean passesOn(String setting, Object value) {
         if (FIXED.matcher(setting).matches()) {
-            throw new IllegalArgumentException("Kafka's setting \"" + setting
-                    + "\" is Weir's to make, since a guarantee rests on it. Leave it out.");
+            throw FixedSettings.refusal(setting, value, "the cluster sets it, since a guarantee rests on it");
         }
-        return setting;
+        return !FixedSettings.check(CLIENT.matcher(setting).replaceFirst(""), value);
     }
 
     private Map<String, Object> over(Map<String, ?> defaults, Map<String, ?> fixed) {

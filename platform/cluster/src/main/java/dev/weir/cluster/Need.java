@@ -1,11 +1,8 @@
 package dev.weir.cluster;
 
-import dev.weir.core.Load;
 import dev.weir.core.Message;
-import dev.weir.core.Settings;
 import dev.weir.graph.ProgramNode;
 import dev.weir.host.Mount;
-import java.util.Arrays;
 import java.util.List;
 
 /** What room a record of input needs in its partition. */
@@ -25,14 +22,5 @@ enum Need {
             return NOTHING;
         }
         return started.stream().anyMatch(mount.room::maySignal) ? ROOM_TO_RUN : ROOM_TO_WAIT;
-    }
-
-    boolean isMet(Load load, Settings settings) {
-        // The last inlet is that of timers, which keep their own cap.
-        return this == NOTHING
-                || (Arrays.stream(load.active(), 0, load.active().length - 1)
-                                .allMatch(count -> count < settings.maxUnfinished)
-                        && load.heapBytes() < settings.heapBudget
-                        && (this == ROOM_TO_RUN || load.waiting() < settings.maxWaiting));
     }
 }

@@ -176,7 +176,7 @@ final class PartitionHost {
     }
 
     private boolean hasRoom(Need need) {
-        return load != null && need.isMet(load, settings);
+        return load != null && (need == Need.NOTHING || mount.room.takesAnyInput(load, need == Need.ROOM_TO_RUN));
     }
 
     boolean hasUncommitted() {

@@ -6,6 +6,7 @@ import dev.weir.core.Partition;
 import dev.weir.core.Settings;
 import dev.weir.graph.Graph;
 import dev.weir.host.Threads;
+import dev.weir.kafka.shared.Faults;
 import java.lang.System.Logger.Level;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -25,12 +26,6 @@ import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.ApplicationRecoverableException;
-import org.apache.kafka.common.errors.InvalidTxnStateException;
-import org.apache.kafka.common.errors.OutOfOrderSequenceException;
-import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.TransactionAbortableException;
-import org.apache.kafka.common.errors.TransactionAbortedException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
@@ -78,23 +73,13 @@ final class Worker {
                 new KafkaSettings(options).streams(topics, directory),
                 new StreamsClients(this::onThisThread));
         streams.setUncaughtExceptionHandler(error -> {
-            if (Futures.causes(error).anyMatch(Worker::passes)
-                    && Futures.causes(error).noneMatch(WeirException.class::isInstance)) {
+            // A new thread recovers from the changelog.
+            if (Faults.mayPass(error) && !Faults.involves(error, WeirException.class)) {
                 return StreamThreadExceptionResponse.REPLACE_THREAD;
             }
             stopped.accept(Futures.told("The worker has stopped", error));
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
-    }
-
-    /** Whether a new thread, which recovers from the changelog, may fare better. */
-    static boolean passes(Throwable error) {
-        return error instanceof RetriableException
-                || error instanceof ApplicationRecoverableException
-                || error instanceof TransactionAbortableException
-                || error instanceof TransactionAbortedException
-                || error instanceof InvalidTxnStateException
-                || error instanceof OutOfOrderSequenceException;
     }
 
     private Topology topology() {

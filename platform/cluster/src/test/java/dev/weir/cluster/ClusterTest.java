@@ -40,6 +40,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -253,16 +254,18 @@ class ClusterTest {
             }
         }
 
-        KafkaSettings settings = new KafkaSettings(options);
-        try (KafkaConsumer<byte[], byte[]> consumer = settings.consumer(Map.of())) {
+        awaitInChangelog(record -> record.value() == null);
+    }
+
+    private static void awaitInChangelog(Predicate<ConsumerRecord<byte[], byte[]>> wanted) {
+        try (KafkaConsumer<byte[], byte[]> consumer = new KafkaSettings(options).consumer(Map.of())) {
             TopicPartition changelog = new TopicPartition("weir-depot-state-changelog", 0);
             consumer.assign(List.of(changelog));
             consumer.seekToBeginning(List.of(changelog));
-            await("a deletion")
-                    .pollInSameThread()
+            await().pollInSameThread()
                     .atMost(PATIENCE)
                     .until(() -> consumer.poll(Duration.ofMillis(200)).records(changelog).stream()
-                            .anyMatch(record -> record.value() == null));
+                            .anyMatch(wanted));
         }
     }
 
@@ -356,6 +359,25 @@ class ClusterTest {
     void theNumberOfPartitionsIsFixed() {
         assertThatThrownBy(() -> Cluster.connect(DEPOT.composition, options.partitions(3)))
                 .hasMessageContaining("has 2 partitions, not 3");
+    }
+
+    @Test
+    void theTopicsAndTheKeysOfOffsetsAreThoseOfFormatOne() throws Exception {
+        get(client.submit(HOPS, hop(a)).outcome());
+
+        assertThat(admin.listTopics().names().get())
+                .filteredOn(topic -> topic.startsWith("weir-depot-"))
+                .map(topic -> topic.substring("weir-depot-".length()))
+                .containsExactlyInAnyOrder(
+                        "input", "control", "answers", "outputs", "unread", "state-changelog", "logs-changelog");
+        String offsets = "o"
+                + admin.describeTopics(List.of("weir-depot-input"))
+                        .allTopicNames()
+                        .get()
+                        .get("weir-depot-input")
+                        .topicId();
+        awaitInChangelog(record -> offsets.equals(new String(record.key(), StandardCharsets.UTF_8))
+                && record.value().length == Long.BYTES);
     }
 
     @Test

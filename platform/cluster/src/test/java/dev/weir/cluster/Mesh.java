@@ -29,10 +29,13 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -104,7 +107,7 @@ final class Mesh implements AutoCloseable {
             for (Letter letter : mailed) {
                 if (letter instanceof ToPartition routed) {
                     nodes[routed.partition()].control.add(record(routed));
-                } else {
+                } else if (((Letter.ToClient) letter).client().equals(requests.client)) {
                     requests.answer((Message.Answer) Wire.unpack(record(letter)).get(0));
                 }
             }
@@ -165,6 +168,8 @@ final class Mesh implements AutoCloseable {
         }
     }
 
+    private static final HexFormat HEX = HexFormat.of();
+
     final Node[] nodes;
     final List<Message.Emitted> outputs = new ArrayList<>();
     final Requests requests = new Requests(Runnable::run, Long.MAX_VALUE);
@@ -203,6 +208,43 @@ final class Mesh implements AutoCloseable {
                 nodes[index].commit();
             }
         }
+    }
+
+    /** What Kafka would hold, a line for each record: its topic, its partition, and its key and value in hexadecimal. */
+    List<String> records() {
+        List<String> lines = new ArrayList<>();
+        for (Node node : nodes) {
+            BiFunction<String, byte[], Consumer<byte[]>> line = (topic, key) -> value ->
+                    lines.add(String.join(" ", topic, "" + node.index, HEX.formatHex(key), HEX.formatHex(value)));
+            node.safe
+                    .state()
+                    .pairs()
+                    .forEach((key, value) -> line.apply("state", key).accept(value));
+            node.safe
+                    .logs()
+                    .pairs()
+                    .forEach((key, value) -> line.apply("logs", key).accept(value));
+            node.input.stream().skip(node.safe.offsets()[0]).forEach(line.apply("input", new byte[0]));
+            node.control.stream().skip(node.safe.offsets()[1]).forEach(line.apply("control", new byte[0]));
+        }
+        return lines;
+    }
+
+    /** Has a new mesh take over another's {@link #records}. */
+    void restore(List<String> records) {
+        for (String record : records) {
+            String[] words = record.split(" ", -1);
+            Node node = nodes[Integer.parseInt(words[1])];
+            byte[] value = HEX.parseHex(words[3]);
+            switch (words[0]) {
+                case "state" -> node.safe.state().put(HEX.parseHex(words[2]), value);
+                case "logs" -> node.safe.logs().put(HEX.parseHex(words[2]), value);
+                case "input" -> node.input.add(value);
+                case "control" -> node.control.add(value);
+                default -> throw new IllegalArgumentException(words[0]);
+            }
+        }
+        Stream.of(nodes).forEach(Node::crash);
     }
 
     void pass(int seconds) {

@@ -72,16 +72,17 @@ class RefusalsTest {
     void aSettingOfKafkasThatWouldBreakAGuaranteeIsRefusedAndOthersPass() {
         ClusterOptions options = ClusterOptions.at("127.0.0.1:1");
 
-        for (String setting : List.of(
-                "processing.guarantee",
-                "consumer.isolation.level",
-                "producer.acks",
-                "production.exception.handler",
-                "topic.retention.ms")) {
-            assertThatThrownBy(() -> options.kafka(Map.of(setting, "x")))
-                    .hasMessageContaining("\"" + setting + "\" is Weir's to make");
-        }
-        assertThat(options.kafka(Map.of("sasl.mechanism", "PLAIN")).kafka).containsKey("sasl.mechanism");
+        Map.of(
+                        "processing.guarantee", "processing.guarantee",
+                        "consumer.isolation.level", "isolation.level",
+                        "producer.acks", "acks",
+                        "transaction.two.phase.commit.enable", "transaction.two.phase.commit.enable",
+                        "production.exception.handler", "production.exception.handler",
+                        "topic.retention.ms", "topic.retention.ms")
+                .forEach((setting, named) -> assertThatThrownBy(() -> options.kafka(Map.of(setting, "x")))
+                        .hasMessageStartingWith("Remove the Kafka setting " + named + "=x"));
+        assertThat(options.kafka(Map.of("sasl.mechanism", "PLAIN", "acks", "all", "auto.offset.reset", "none")).kafka)
+                .containsOnlyKeys("sasl.mechanism");
     }
 
     @Test

@@ -1,12 +1,12 @@
 package dev.weir.kafka;
 
 import dev.weir.WeirException;
+import dev.weir.kafka.shared.FixedSettings;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -19,26 +19,6 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Makes Kafka's clients from the user's settings, less those that would break a guarantee, and closes them together. */
 final class Clients {
-    private record Rule(String setting, List<String> allowed, String why) {}
-
-    private static final String SERDES = "serializers are given in code";
-    private static final List<Rule> RULES = List.of(
-            new Rule("enable.auto.commit", List.of("false"), "offsets commit with the work, in the engine's store"),
-            new Rule("isolation.level", List.of("read_committed"), "aborted records must not be read"),
-            new Rule(
-                    "auto.offset.reset",
-                    List.of("none", "earliest"),
-                    "no record is skipped; a new source starts at the oldest"),
-            new Rule("allow.auto.create.topics", List.of("false"), "a missing topic must be noticed"),
-            new Rule("enable.idempotence", List.of("true"), "a retry must not write a record twice"),
-            new Rule("acks", List.of("all", "-1"), "a committed record must outlast its broker"),
-            new Rule("transaction.two.phase.commit.enable", List.of("false"), "a sink ends its own transactions"),
-            new Rule("transactional.id", List.of(), "a sink's name is its transactional id"),
-            new Rule("key.serializer", List.of(), SERDES),
-            new Rule("value.serializer", List.of(), SERDES),
-            new Rule("key.deserializer", List.of(), SERDES),
-            new Rule("value.deserializer", List.of(), SERDES));
-
     private static final String SERVERS = "bootstrap.servers";
     private static final String PATIENCE = "default.api.timeout.ms";
     private static final int DEFAULT_PATIENCE_MILLIS = 15_000;
@@ -54,7 +34,7 @@ final class Clients {
         if (settings.get(SERVERS) == null) {
             throw new WeirException("The Kafka setting bootstrap.servers is missing. Give it as HOST:PORT.");
         }
-        RULES.forEach(this::check);
+        settings.forEach(FixedSettings::check);
         String millis = String.valueOf(settings.getOrDefault(PATIENCE, DEFAULT_PATIENCE_MILLIS))
                 .strip();
         if (!millis.matches("\\d{1,9}")) {
@@ -64,14 +44,6 @@ final class Clients {
         patience = Duration.ofMillis(Integer.parseInt(millis));
         // An admin client refuses one that is shorter than its request timeout.
         settings.remove(PATIENCE);
-    }
-
-    private void check(Rule rule) {
-        Object value = settings.get(rule.setting());
-        if (value != null && !rule.allowed().contains(value.toString().strip().toLowerCase(Locale.ROOT))) {
-            throw new WeirException(
-                    "Remove the Kafka setting " + rule.setting() + "=" + value + ": " + rule.why() + ".");
-        }
     }
 
     String servers() {

@@ -3,6 +3,7 @@ package dev.weir.kafka;
 import dev.weir.WeirException;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Health;
+import dev.weir.kafka.shared.Faults;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -44,7 +45,7 @@ public final class Connector implements AutoCloseable {
             link.connect();
         } catch (RuntimeException e) {
             clients.closeAll();
-            throw new WeirException(name + " cannot start. " + Faults.explain(e, clients), e);
+            throw new WeirException(name + " cannot start. " + Faults.explain(e, clients.servers()), e);
         }
         connector.thread.setDaemon(true);
         connector.thread.start();
@@ -73,7 +74,7 @@ public final class Connector implements AutoCloseable {
             work();
         } catch (RuntimeException | Error e) {
             if (!stop.isRequested()) {
-                failure = new WeirException(name + " has stopped. " + Faults.explain(e, clients), e);
+                failure = new WeirException(name + " has stopped. " + Faults.explain(e, clients.servers()), e);
                 problem = failure.getMessage();
                 LOG.log(Level.ERROR, problem);
             }
@@ -104,7 +105,7 @@ public final class Connector implements AutoCloseable {
                 if (!Faults.mayPass(e) || stop.isRequested()) {
                     throw e;
                 }
-                String trouble = name + " is trying again. " + Faults.explain(e, clients);
+                String trouble = name + " is trying again. " + Faults.explain(e, clients.servers());
                 LOG.log(problem == null ? Level.WARNING : Level.DEBUG, trouble);
                 problem = trouble;
                 connected = false;

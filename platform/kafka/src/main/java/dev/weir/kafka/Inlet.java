@@ -6,6 +6,7 @@ import dev.weir.Structure;
 import dev.weir.WeirException;
 import dev.weir.engine.Batch;
 import dev.weir.engine.Engine;
+import dev.weir.kafka.shared.Faults;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;

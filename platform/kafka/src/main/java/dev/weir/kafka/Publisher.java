@@ -4,6 +4,7 @@ import dev.weir.WeirException;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Output;
 import dev.weir.engine.OutputPage;
+import dev.weir.kafka.shared.Faults;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Optional;

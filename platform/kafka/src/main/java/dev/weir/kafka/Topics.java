@@ -1,6 +1,7 @@
 package dev.weir.kafka;
 
 import dev.weir.WeirException;
+import dev.weir.kafka.shared.Faults;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

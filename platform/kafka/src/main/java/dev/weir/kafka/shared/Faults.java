@@ -1,4 +1,4 @@
-package dev.weir.kafka;
+package dev.weir.kafka.shared;
 
 import dev.weir.WeirException;
 import dev.weir.engine.OverBudgetException;
@@ -16,7 +16,7 @@ import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.apache.kafka.common.errors.TransactionAbortedException;
 
 /** Tells what may pass from what needs a person, and puts either into words. Kafka wraps its causes, often twice. */
-final class Faults {
+public final class Faults {
     private static final int DEEPEST = 16;
     private static final List<Class<? extends Throwable>> PASSING = List.of(
             RetriableException.class,
@@ -30,28 +30,28 @@ final class Faults {
 
     private Faults() {}
 
-    static boolean mayPass(Throwable fault) {
+    public static boolean mayPass(Throwable fault) {
         return PASSING.stream().anyMatch(kind -> involves(fault, kind));
     }
 
     /** Whether it is about who the client is, and so no record's fault. */
-    static boolean isDenial(Throwable fault) {
+    public static boolean isDenial(Throwable fault) {
         return involves(fault, AuthenticationException.class) || involves(fault, AuthorizationException.class);
     }
 
-    static String explain(Throwable fault, Clients clients) {
+    public static String explain(Throwable fault, String servers) {
         if (fault instanceof WeirException) {
             return String.valueOf(fault.getMessage());
         }
         if (involves(fault, TimeoutException.class)) {
-            return "Kafka at " + clients.servers() + " did not answer in time. Check that it runs, and the settings"
+            return "Kafka at " + servers + " did not answer in time. Check that it runs, and the settings"
                     + " bootstrap.servers and security.protocol. (" + words(fault) + ")";
         }
         return words(fault);
     }
 
     /** The messages from the outside in, without those that only repeat their cause or their wrapper. */
-    static String words(Throwable fault) {
+    public static String words(Throwable fault) {
         return causes(fault)
                 .filter(each -> !String.valueOf(each.getCause()).equals(each.getMessage()))
                 .map(Throwable::getMessage)
@@ -60,11 +60,11 @@ final class Faults {
                 .orElseGet(fault::toString);
     }
 
-    static boolean involves(Throwable fault, Class<? extends Throwable> kind) {
+    public static boolean involves(Throwable fault, Class<? extends Throwable> kind) {
         return causes(fault).anyMatch(kind::isInstance);
     }
 
-    private static Stream<Throwable> causes(Throwable fault) {
+    public static Stream<Throwable> causes(Throwable fault) {
         return Stream.iterate(fault, Objects::nonNull, Throwable::getCause).limit(DEEPEST);
     }
 }
