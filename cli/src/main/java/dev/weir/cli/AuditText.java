@@ -13,9 +13,9 @@ final class AuditText {
 
     static List<String> lines(Audit audit) {
         List<String> lines = new ArrayList<>();
-        lines.add(BoardText.format("%,d transfers ended, and %,d have not.", audit.ended(), audit.unfinished()));
-        audit.endings().forEach((verdict, count) -> lines.add(BoardText.format("%,12d  %s", count, verdict.words())));
-        lines.add(BoardText.format(
+        lines.add(Text.format("%,d transfers ended, and %,d have not.", audit.ended(), audit.unfinished()));
+        audit.endings().forEach((verdict, count) -> lines.add(Text.format("%,12d  %s", count, verdict.words())));
+        lines.add(Text.format(
                 "The accounts hold %,.2f of %,.2f deposited, and %,.2f is in flight.",
                 money(audit.balances()), money(audit.deposits()), money(audit.inFlight())));
         lines.addAll(audit.faults());
@@ -25,7 +25,7 @@ final class AuditText {
 
     static String json(Audit audit) {
         return Json.object(json -> {
-            json.writeBooleanField("sound", audit.isSound());
+            json.writeBooleanField("valid", audit.isSound());
             json.writeNumberField("depositedCents", audit.deposits());
             json.writeNumberField("heldCents", audit.balances());
             json.writeNumberField("inFlightCents", audit.inFlight());
@@ -36,6 +36,11 @@ final class AuditText {
                         verdict.name().toLowerCase(Locale.ROOT), audit.endings().getOrDefault(verdict, 0));
             }
             json.writeEndObject();
+            json.writeArrayFieldStart("faults");
+            for (String fault : audit.faults()) {
+                json.writeString(fault);
+            }
+            json.writeEndArray();
         });
     }
 

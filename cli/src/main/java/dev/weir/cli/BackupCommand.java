@@ -3,7 +3,6 @@ package dev.weir.cli;
 import dev.weir.engine.ClosedStore;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -37,6 +36,6 @@ final class BackupCommand implements Runnable {
                 .println(
                         common.json
                                 ? Plain.json(Plain.object(List.of("file", "bytes"), List.of(file, bytes)))
-                                : String.format(Locale.ROOT, "Wrote %,d bytes to %s.", bytes, Plain.text(file)));
+                                : Text.format("Wrote %,d bytes to %s.", bytes, Plain.text(file)));
     }
 }

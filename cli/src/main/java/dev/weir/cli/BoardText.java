@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import static dev.weir.cli.Text.format;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.cli.Terminal.Style;
@@ -8,7 +9,6 @@ import dev.weir.leaderboard.Score;
 import dev.weir.leaderboard.Verdict;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** A contest's result as lines of text. */
 final class BoardText {
@@ -35,21 +35,13 @@ final class BoardText {
         }
         lines.add("");
         result.winner()
-                .ifPresent(
-                        winner -> lines.add(labelled("Winner", terminal.styled(Style.BOLD, "contestant " + winner))));
-        lines.add(labelled("Trending", terminal.styled(Style.YELLOW, list(result.trending()))));
-        lines.add(labelled("Eliminated", eliminated(result.eliminated())));
-        lines.add(labelled("Accepted", format("%,d", result.count(Verdict.ACCEPTED))));
-        lines.add(labelled("Rejected", rejected(result)));
+                .ifPresent(winner ->
+                        lines.add(terminal.labelled("Winner", terminal.styled(Style.BOLD, "contestant " + winner))));
+        lines.add(terminal.labelled("Trending", terminal.styled(Style.YELLOW, list(result.trending()))));
+        lines.add(terminal.labelled("Eliminated", eliminated(result.eliminated())));
+        lines.add(terminal.labelled("Accepted", format("%,d", result.count(Verdict.ACCEPTED))));
+        lines.add(terminal.labelled("Rejected", rejected(result)));
         return lines;
-    }
-
-    String labelled(String label, String text) {
-        return terminal.styled(Style.FAINT, format("%-12s", label)) + text;
-    }
-
-    static String format(String pattern, Object... values) {
-        return String.format(Locale.ROOT, pattern, values);
     }
 
     private String line(Score score, Result result) {

@@ -13,10 +13,7 @@ import picocli.CommandLine.Spec;
 /** A command that changes a running server. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 abstract class ChangeCommand implements Runnable {
-    @Option(
-            names = {"--server", "--port"},
-            paramLabel = "URL|PORT",
-            description = "The server to change (http://127.0.0.1:8080).")
+    @Option(names = "--server", paramLabel = "URL|PORT", description = "The server to change (http://127.0.0.1:8080).")
     String server = "8080";
 
     @Mixin
@@ -39,6 +36,6 @@ abstract class ChangeCommand implements Runnable {
         URI address = login.address(spec, "--server", server);
         Map<String, @Nullable Object> reply =
                 change(new LiveChanges(address, login.login(address).orElse(null), login.trust()));
-        spec.commandLine().getOut().println(common.json ? Json.write(reply) : describe(reply));
+        spec.commandLine().getOut().println(common.json ? Json.write(reply) : Plain.escape(describe(reply)));
     }
 }

@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
-/** {@code weir exec}, {@code run}, {@code bind}, {@code unbind}, {@code stop}, {@code start} and {@code migrate}. */
+/** The commands that deploy, rewire, stop, start, remove and migrate. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class ChangeCommands {
     private ChangeCommands() {}
@@ -141,23 +142,14 @@ final class ChangeCommands {
         @Parameters(paramLabel = "ID", description = "The node.")
         String id;
 
-        @Option(names = "--remove", description = "Removes it instead, with its state and bindings.")
-        boolean remove;
-
-        @Option(names = "--remove-topology", description = "Removes the whole topology of this id instead.")
-        boolean removeTopology;
-
         @Override
         Map<String, @Nullable Object> change(LiveChanges client) {
-            if (removeTopology) {
-                return client.undeploy(id);
-            }
-            return remove ? client.remove(id) : client.stop(id);
+            return client.stop(id);
         }
 
         @Override
         String describe(Map<String, @Nullable Object> reply) {
-            return (remove || removeTopology ? "removed " : "stopped ") + id;
+            return "stopped " + id;
         }
     }
 
@@ -174,6 +166,33 @@ final class ChangeCommands {
         @Override
         String describe(Map<String, @Nullable Object> reply) {
             return "started " + id;
+        }
+    }
+
+    @Command(name = "remove", description = "Removes a node of a running server, with its state and bindings.")
+    static final class Remove extends ChangeCommand {
+        @Parameters(arity = "0..1", paramLabel = "ID", description = "The node.")
+        @Nullable
+        String id;
+
+        @Option(names = "--topology", paramLabel = "ID", description = "Removes this whole topology instead.")
+        @Nullable
+        String topology;
+
+        @Override
+        Map<String, @Nullable Object> change(LiveChanges client) {
+            if (id != null && topology == null) {
+                return client.remove(id);
+            }
+            if (id == null && topology != null) {
+                return client.undeploy(topology);
+            }
+            throw new ParameterException(spec.commandLine(), "Give either a node's id, or --topology ID");
+        }
+
+        @Override
+        String describe(Map<String, @Nullable Object> reply) {
+            return "removed " + (id != null ? id : topology);
         }
     }
 

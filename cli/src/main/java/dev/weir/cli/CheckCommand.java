@@ -1,13 +1,10 @@
 package dev.weir.cli;
 
+import dev.weir.WeirException;
 import dev.weir.checker.Checker;
 import dev.weir.checker.MalformedHistoryException;
 import dev.weir.checker.Verdict;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +45,7 @@ final class CheckCommand implements Callable<Integer> {
     @Option(
             names = "--svg",
             paramLabel = "OUT",
-            description = "Draw the execution graph, with the first violation marked.")
+            description = "Draws the execution graph, with the first violation marked.")
     private @Nullable Path svg;
 
     @Mixin
@@ -58,14 +55,14 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() {
         Verdict verdict;
         try {
-            if (svg != null && Files.exists(svg) && Files.isSameFile(svg, file)) {
+            if (OutputFile.isSame(svg, file)) {
                 return refuse(svg + ": --svg would overwrite the history. Give the drawing another name.");
             }
             verdict = Checker.check(file, options());
         } catch (MalformedHistoryException e) {
             return refuse(file + ", " + e.getMessage());
         } catch (IOException e) {
-            return refuse("Cannot read " + file + ": " + cause(e) + ".");
+            return refuse("Cannot read " + file + ": " + Failures.cause(e) + ".");
         } catch (OutOfMemoryError e) {
             // Left to the JVM, this would exit with 1 and pass for a broken rule.
             return refuse(file + " does not fit Java's heap. Allow about twice the file's size, with -Xmx.");
@@ -77,9 +74,9 @@ final class CheckCommand implements Callable<Integer> {
         spec.commandLine().getOut().flush();
         if (svg != null) {
             try {
-                Files.writeString(svg, verdict.svg().orElseThrow());
-            } catch (IOException e) {
-                return refuse("Cannot write " + svg + ": " + cause(e) + ".");
+                OutputFile.write(svg, verdict.svg().orElseThrow());
+            } catch (WeirException e) {
+                return refuse(String.valueOf(e.getMessage()));
             }
         }
         return verdict.valid() ? CORRECT : BROKEN;
@@ -96,23 +93,13 @@ final class CheckCommand implements Callable<Integer> {
         return options.toArray(Checker.Option[]::new);
     }
 
-    static String cause(IOException e) {
-        if (e instanceof NoSuchFileException) {
-            return "no such file or directory";
-        }
-        if (e instanceof AccessDeniedException) {
-            return "permission denied";
-        }
-        return String.valueOf(e instanceof FileSystemException failure ? failure.getReason() : e.getMessage());
-    }
-
     private int refuse(String message) {
         warn(message);
         return NO_VERDICT;
     }
 
     private void warn(String message) {
-        spec.commandLine().getErr().println(message);
+        Failures.say(spec.commandLine().getErr(), message);
         spec.commandLine().getErr().flush();
     }
 }

@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 final class ClosedStoreOptions {
     @Option(
             names = "--data",
-            paramLabel = "DIR",
+            paramLabel = "DIR|URL",
             required = true,
             description = "The store: its directory or jdbc:postgresql: URL. Or a backup file.")
     String data;

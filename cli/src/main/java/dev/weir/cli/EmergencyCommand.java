@@ -4,24 +4,18 @@ import dev.weir.emergency.Drill;
 import dev.weir.emergency.Figures;
 import dev.weir.emergency.Plan;
 import dev.weir.engine.StoreLocation;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code weir emergency}. */
 @Command(
         name = "emergency",
         sortOptions = false,
         description = "Overloads a route service, and shows what police, fire and the public get.")
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class EmergencyCommand implements Runnable {
     private static final int MAX_LOAD = 1_000;
     private static final int MAX_SECONDS = 3_600;
@@ -41,47 +35,28 @@ final class EmergencyCommand implements Runnable {
     Path history;
 
     @Mixin
-    ConsoleOptions console = new ConsoleOptions();
-
-    @Mixin
-    CommonOptions common = new CommonOptions();
-
-    @Spec
-    CommandSpec spec;
+    ExampleOptions example = new ExampleOptions();
 
     @Override
     public void run() {
-        checkRange("--load", load, MAX_LOAD);
-        checkRange("--seconds", seconds, MAX_SECONDS);
+        example.checkRange("--load", load, LEAST, MAX_LOAD);
+        example.checkRange("--seconds", seconds, LEAST, MAX_SECONDS);
         Plan plan = new Plan(load, Duration.ofMillis(Math.round(seconds * 1000)), !noShedding);
+        FiguresText text = new FiguresText(plan, Terminal.current());
+        example.run(
+                cleanup -> drill(plan, text, cleanup),
+                figures -> example.print(() -> FiguresJson.of(plan, figures), () -> text.result(figures)));
+    }
+
+    private Figures drill(Plan plan, FiguresText text, Cleanup cleanup) {
         StoreOptions store = new StoreOptions();
         store.history = history;
-        FiguresText text = new FiguresText(plan, Terminal.isPresent() ? Terminal.current() : Terminal.PIPE);
-        PrintWriter out = spec.commandLine().getOut();
-        Figures figures;
-        try (Cleanup cleanup = new Cleanup()) {
-            StoreLocation location = store.location(cleanup);
-            Drill drill = cleanup.open(() -> new Drill(plan, location, store.engineOptions()), Drill::close);
-            console.show(drill.engine(), cleanup);
-            if (!common.json && !console.isOn() && Terminal.isPresent()) {
-                cleanup.open(() -> LiveView.start(out, () -> text.frame(drill.progress())), LiveView::close);
-            }
-            figures = drill.run();
-            console.stayOpen(() -> print(plan, figures, text));
+        StoreLocation location = store.location(cleanup);
+        Drill drill = cleanup.open(() -> new Drill(plan, location, store.engineOptions()), Drill::close);
+        example.show(drill.engine(), cleanup);
+        if (example.isWatched()) {
+            example.draw(() -> text.frame(drill.progress()), cleanup);
         }
-        print(plan, figures, text);
-    }
-
-    private void print(Plan plan, Figures figures, FiguresText text) {
-        PrintWriter out = spec.commandLine().getOut();
-        (common.json ? List.of(FiguresJson.of(plan, figures)) : text.result(figures)).forEach(out::println);
-    }
-
-    private void checkRange(String flag, double value, int most) {
-        if (!(value >= LEAST && value <= most)) {
-            throw new ParameterException(
-                    spec.commandLine(),
-                    BoardText.format("%s must be from %s to %,d, not %s", flag, LEAST, most, value));
-        }
+        return drill.run();
     }
 }

@@ -2,12 +2,9 @@ package dev.weir.cli;
 
 import dev.weir.query.QueryException;
 import dev.weir.query.Replay;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -51,13 +48,13 @@ final class EqlCommand implements Callable<Integer> {
     public Integer call() {
         PrintWriter err = spec.commandLine().getErr();
         try {
+            if (OutputFile.isSame(svg, file)) {
+                Failures.say(err, svg + ": --svg would overwrite the reports. Give the drawing another name.");
+                return Failures.BAD_INPUT;
+            }
             Replay replay = Replay.of(query, file);
             if (svg != null) {
-                if (Files.exists(svg) && Files.isSameFile(svg, file)) {
-                    Failures.say(err, svg + ": --svg would overwrite the reports. Give the drawing another name.");
-                    return Failures.BAD_INPUT;
-                }
-                Files.writeString(svg, replay.svg());
+                OutputFile.write(svg, replay.svg());
             }
             spec.commandLine().getOut().println(common.json ? json(replay) : text(replay));
             return 0;
@@ -65,9 +62,6 @@ final class EqlCommand implements Callable<Integer> {
             // Its lines are kept, for the caret.
             err.println("weir: " + mistake.getMessage());
             return Failures.BAD_INPUT;
-        } catch (IOException failure) {
-            Failures.say(err, "Cannot write " + svg + ": " + CheckCommand.cause(failure) + ".");
-            return Failures.FAILED;
         }
     }
 
@@ -83,13 +77,9 @@ final class EqlCommand implements Callable<Integer> {
                     + event.end().map(end -> ", true until " + end).orElse(""));
         }
         replay.ended().ifPresent(time -> lines.add(time + "  ended"));
-        lines.add(String.format(
-                Locale.ROOT,
+        lines.add(Text.format(
                 "%,d firing%s from %s to %s.",
-                events.size(),
-                events.size() == 1 ? "" : "s",
-                replay.first(),
-                replay.last()));
+                events.size(), events.size() == 1 ? "" : "s", replay.first(), replay.last()));
         return lines.toString();
     }
 }

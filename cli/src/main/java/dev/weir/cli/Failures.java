@@ -4,7 +4,12 @@ import dev.weir.WeirException;
 import dev.weir.assistedliving.export.ExportException;
 import dev.weir.csv.TableException;
 import dev.weir.topology.TopologyException;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
@@ -32,6 +37,9 @@ final class Failures {
     }
 
     static int report(Throwable failure, PrintWriter err) {
+        if (failure instanceof CompletionException && failure.getCause() != null) {
+            return report(failure.getCause(), err);
+        }
         // After Ctrl-C the store closes under the command's feet, which is no news.
         if (!Cleanup.isExiting()) {
             say(err, explain(failure));
@@ -61,6 +69,16 @@ final class Failures {
             return String.valueOf(failure.getMessage());
         }
         return "Weir has a fault (" + failure + "); WEIR_JAVA_OPTS=-Dweir.debug=true shows where.";
+    }
+
+    static String cause(IOException e) {
+        if (e instanceof NoSuchFileException) {
+            return "no such file or directory";
+        }
+        if (e instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        return String.valueOf(e instanceof FileSystemException failure ? failure.getReason() : e.getMessage());
     }
 
     static void say(PrintWriter err, String sentence) {

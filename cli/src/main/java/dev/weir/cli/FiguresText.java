@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import static dev.weir.cli.BoardText.format;
+import static dev.weir.cli.Text.format;
 
 import dev.weir.cli.Terminal.Style;
 import dev.weir.emergency.Answers;
@@ -18,18 +18,18 @@ record FiguresText(Plan plan, Terminal terminal) {
 
     List<String> frame(Optional<Figures> progress) {
         if (progress.isEmpty()) {
-            return List.of(labelled("Capacity", "being measured..."));
+            return List.of(terminal.labelled("Capacity", "being measured..."));
         }
         Figures figures = progress.get();
         double length = plan.length().toMillis() / 1e3;
         List<String> lines = lines(figures);
-        lines.add(labelled("Time", format("%.1f of %.1f s", Math.min(length, figures.seconds()), length)));
+        lines.add(terminal.labelled("Time", format("%.1f of %.1f s", Math.min(length, figures.seconds()), length)));
         return lines.subList(Math.max(0, lines.size() - terminal.rows() + 1), lines.size());
     }
 
     List<String> result(Figures figures) {
         List<String> lines = lines(figures);
-        lines.add(labelled(
+        lines.add(terminal.labelled(
                 "Heap",
                 format(
                         "%.1f MB before, %.1f MB after %.1f s",
@@ -39,8 +39,8 @@ record FiguresText(Plan plan, Terminal terminal) {
 
     private List<String> lines(Figures figures) {
         List<String> lines = new ArrayList<>();
-        lines.add(labelled("Capacity", format("%,.0f complete answers a second", figures.capacity())));
-        lines.add(labelled(
+        lines.add(terminal.labelled("Capacity", format("%,.0f complete answers a second", figures.capacity())));
+        lines.add(terminal.labelled(
                 "Offered",
                 format(
                         "%,.0f requests a second, %s",
@@ -53,7 +53,7 @@ record FiguresText(Plan plan, Terminal terminal) {
                 + terminal.styled(Style.FAINT, " Unanswered  p99 ms"));
         figures.classes().forEach((caller, answers) -> lines.add(line(caller, answers)));
         lines.add("");
-        lines.add(labelled(
+        lines.add(terminal.labelled(
                 "Busy",
                 format(
                         "%.0f%% of the workers' time, giving %.0f%% of capacity",
@@ -88,9 +88,5 @@ record FiguresText(Plan plan, Terminal terminal) {
             before += counts[i];
         }
         return bar.toString();
-    }
-
-    private String labelled(String label, String text) {
-        return new BoardText(terminal).labelled(label, text);
     }
 }

@@ -11,7 +11,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** {@code weir inspect}. */
@@ -34,9 +33,7 @@ final class InspectCommand implements Runnable {
 
     @Override
     public void run() {
-        if (limit < 0) {
-            throw new ParameterException(spec.commandLine(), "--limit must be 0 or more, not " + limit + ".");
-        }
+        Ranges.checkAtLeast(spec, "--limit", limit, 0);
         Inspection inspection;
         try (ClosedStore store = data.open()) {
             inspection = store.inspect(limit);

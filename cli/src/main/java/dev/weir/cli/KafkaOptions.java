@@ -7,12 +7,10 @@ import dev.weir.cluster.ClusterOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -56,11 +54,11 @@ final class KafkaOptions {
     }
 
     /** Refuses flags that do not go together. The last says whether the command has others of its own that need this. */
-    void check(StoreOptions store, ConsoleOptions console, boolean needed) {
+    void check(StoreOptions store, ExampleOptions example, boolean needed) {
         if (!isOn() && (needed || name != null || settings != null)) {
             throw mistake("A flag for a cluster needs --kafka HOST:PORT");
         }
-        if (isOn() && (console.isOn() || store.standby)) {
+        if (isOn() && (example.hasConsole() || store.standby)) {
             throw mistake((store.standby ? "--standby" : "--console")
                     + " is for the embedded engine, and does not go with --kafka");
         }
@@ -88,9 +86,9 @@ final class KafkaOptions {
             // Files that are written for Kafka's own tools often name the brokers too.
             read.remove("bootstrap.servers");
             return options.kafka(read);
-        } catch (NoSuchFileException e) {
-            throw mistake(settings + ": there is no such file");
-        } catch (IOException | IllegalArgumentException e) {
+        } catch (IOException e) {
+            throw mistake("Cannot read " + settings + ": " + Failures.cause(e));
+        } catch (IllegalArgumentException | WeirException e) {
             throw mistake(settings + ": " + e.getMessage());
         }
     }
@@ -103,11 +101,7 @@ final class KafkaOptions {
     /** Never returns: a signal ends the process, unless the worker fails. */
     void awaitEnd(CompletableFuture<Void> work) {
         spec.commandLine().getErr().println("working until Ctrl-C");
-        try {
-            work.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof WeirException cause ? cause : e;
-        }
+        work.join();
         throw new WeirException("The command was interrupted.");
     }
 

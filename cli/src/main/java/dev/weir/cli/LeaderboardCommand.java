@@ -10,24 +10,19 @@ import dev.weir.leaderboard.Mode;
 import dev.weir.leaderboard.Result;
 import dev.weir.leaderboard.Rules;
 import dev.weir.leaderboard.Wishes;
-import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
+import picocli.CommandLine.ScopeType;
 
 @Command(
         name = "leaderboard",
         sortOptions = false,
         description = "Plays votes in a televised contest: one vote a phone, and the lowest contestant goes out.")
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class LeaderboardCommand implements Runnable {
     @Parameters(
             arity = "0..1",
@@ -52,44 +47,39 @@ final class LeaderboardCommand implements Runnable {
     @Option(
             names = "--mode",
             paramLabel = "MODE",
+            scope = ScopeType.INHERIT,
             description = "strict (the default), or relaxed, where trends and eliminations may lag.")
     @Nullable
     Mode mode;
 
     @Mixin
-    StoreOptions store;
+    StoreOptions store = new StoreOptions();
 
     @Mixin
     KafkaOptions kafka = new KafkaOptions();
 
     @Mixin
-    ConsoleOptions console = new ConsoleOptions();
-
-    @Mixin
-    CommonOptions common = new CommonOptions();
-
-    @Spec
-    CommandSpec spec;
+    ExampleOptions example = new ExampleOptions();
 
     @Override
     public void run() {
         Wishes wishes = wishes();
-        Result result;
-        try (Cleanup cleanup = new Cleanup();
-                BallotReader ballots = openBallots()) {
+        example.run(cleanup -> play(wishes, cleanup), this::print);
+    }
+
+    private Result play(Wishes wishes, Cleanup cleanup) {
+        try (BallotReader ballots = openBallots()) {
             Contest contest = open(wishes, true, cleanup);
-            if (!common.json && !console.isOn() && Terminal.isPresent()) {
-                cleanup.open(() -> LiveView.start(out(), new LiveBoard(contest, ballots)), LiveView::close);
+            if (example.isWatched()) {
+                example.draw(new LiveBoard(contest, ballots), cleanup);
             }
             if (ballots == null) {
                 contest.playAudience();
             } else {
                 contest.play(ballots);
             }
-            result = finish(contest);
-            console.stayOpen(() -> print(result));
+            return finish(contest);
         }
-        print(result);
     }
 
     @Command(name = "show", description = "Shows the contest in --data.")
@@ -109,24 +99,23 @@ final class LeaderboardCommand implements Runnable {
 
     private void change(Consumer<Contest> change) {
         if (store.data == null && !kafka.isOn()) {
-            throw mistake("Say which contest is meant, with --data DIR or --kafka HOST:PORT");
+            throw example.mistake("Say which contest is meant, with --data DIR or --kafka HOST:PORT");
         }
         if (file != null) {
-            throw mistake("Votes from " + file + " cannot be played together with another command");
+            throw example.mistake("Votes from " + file + " cannot be played together with another command");
         }
         Wishes wishes = wishes();
-        Result result;
-        try (Cleanup cleanup = new Cleanup()) {
-            Contest contest = open(wishes, false, cleanup);
-            change.accept(contest);
-            result = finish(contest);
-            console.stayOpen(() -> print(result));
-        }
-        print(result);
+        example.run(
+                cleanup -> {
+                    Contest contest = open(wishes, false, cleanup);
+                    change.accept(contest);
+                    return finish(contest);
+                },
+                this::print);
     }
 
     private Contest open(Wishes wishes, boolean starts, Cleanup cleanup) {
-        kafka.check(store, console, false);
+        kafka.check(store, example, false);
         if (kafka.isOn()) {
             Path directory = store.directory(cleanup);
             Cluster cluster = kafka.connect(Contest.composition(wishes), null, store, cleanup);
@@ -137,7 +126,7 @@ final class LeaderboardCommand implements Runnable {
         Contest contest = cleanup.open(
                 () -> starts ? Contest.openOrStart(location, wishes, options) : Contest.open(location, wishes, options),
                 Contest::close);
-        console.show((Engine) contest.client(), cleanup);
+        example.show((Engine) contest.client(), cleanup);
         return contest;
     }
 
@@ -156,32 +145,13 @@ final class LeaderboardCommand implements Runnable {
     }
 
     private Wishes wishes() {
-        checkRange("--contestants", contestants, Rules.MAX_CONTESTANTS);
-        checkRange("--trend-every", trendEvery, Integer.MAX_VALUE);
-        checkRange("--eliminate-every", eliminateEvery, Integer.MAX_VALUE);
+        example.checkRange("--contestants", contestants, 1, Rules.MAX_CONTESTANTS);
+        example.checkRange("--trend-every", trendEvery, 1, Integer.MAX_VALUE);
+        example.checkRange("--eliminate-every", eliminateEvery, 1, Integer.MAX_VALUE);
         return new Wishes(contestants, trendEvery, eliminateEvery, mode);
     }
 
-    private void checkRange(String flag, @Nullable Integer value, int most) {
-        if (value != null && (value < 1 || value > most)) {
-            throw mistake(String.format(Locale.ROOT, "%s must be from 1 to %,d, not %d", flag, most, value));
-        }
-    }
-
-    private ParameterException mistake(String problem) {
-        return new ParameterException(spec.commandLine(), problem);
-    }
-
     private void print(Result result) {
-        if (common.json) {
-            out().println(result.toJson());
-        } else {
-            BoardText text = new BoardText(Terminal.isPresent() ? Terminal.current() : Terminal.PIPE);
-            out().println(String.join(System.lineSeparator(), text.lines(result, Integer.MAX_VALUE)));
-        }
-    }
-
-    private PrintWriter out() {
-        return spec.commandLine().getOut();
+        example.print(result::toJson, () -> new BoardText(Terminal.current()).lines(result, Integer.MAX_VALUE));
     }
 }

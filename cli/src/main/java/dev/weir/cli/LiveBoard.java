@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import static dev.weir.cli.BoardText.format;
+import static dev.weir.cli.Text.format;
 
 import dev.weir.cli.Terminal.Style;
 import dev.weir.leaderboard.BallotReader;
@@ -37,7 +37,7 @@ final class LiveBoard implements Supplier<List<String>> {
         List<String> lines = new ArrayList<>(text.lines(result, room));
         long played = result.total() - ballotsBefore;
         double seconds = (System.nanoTime() - began) / 1e9;
-        lines.add(text.labelled(
+        lines.add(terminal.labelled(
                 "Playing",
                 progress(result)
                         + format(

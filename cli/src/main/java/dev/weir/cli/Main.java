@@ -40,6 +40,7 @@ public final class Main {
             "unbind",
             "stop",
             "start",
+            "remove",
             "migrate",
             "place",
             "peer",
@@ -136,6 +137,7 @@ public final class Main {
             case "unbind" -> ChangeCommands.Unbind.class;
             case "stop" -> ChangeCommands.Stop.class;
             case "start" -> ChangeCommands.Start.class;
+            case "remove" -> ChangeCommands.Remove.class;
             case "migrate" -> ChangeCommands.Migrate.class;
             case "place" -> PlaceCommand.class;
             case "peer" -> PeerCommand.class;

@@ -33,7 +33,7 @@ final class PeerCommand implements Runnable {
     Integer workers;
 
     @Option(
-            names = {"--sensor", "--sensors"},
+            names = "--sensor",
             paramLabel = "NAME",
             split = ",",
             description = "A sensor that it has. May be repeated.")

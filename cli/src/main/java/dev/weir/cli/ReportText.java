@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import static dev.weir.cli.BoardText.format;
+import static dev.weir.cli.Text.format;
 import static java.time.ZoneOffset.UTC;
 
 import dev.weir.assistedliving.Episode;
@@ -44,7 +44,7 @@ record ReportText(Report report, Terminal terminal) {
             lines.add("");
         }
         List<Reading> readings = report.readings();
-        lines.add(labelled(
+        lines.add(terminal.labelled(
                 "Readings",
                 format(
                         "%,d, from %s to %s",
@@ -52,18 +52,19 @@ record ReportText(Report report, Terminal terminal) {
                         MINUTE.format(readings.get(0).time()),
                         MINUTE.format(readings.get(readings.size() - 1).time()))));
         if (skipped > 0) {
-            lines.add(labelled("Skipped", format("%,d unreadable", skipped)));
+            lines.add(terminal.labelled("Skipped", format("%,d unreadable", skipped)));
         }
-        lines.add(labelled(
+        lines.add(terminal.labelled(
                 "Episodes",
                 format(
                         "%,d: %,d low, %,d high",
                         report.episodes().size(), report.count(Episode.Kind.LOW), report.count(Episode.Kind.HIGH))));
-        lines.add(labelled("Silences", format("%,d", report.silences().size())));
-        lines.add(labelled("Alerts", format("%,d", report.notes(Topic.ALERT).size())));
-        lines.add(labelled(
+        lines.add(terminal.labelled("Silences", format("%,d", report.silences().size())));
+        lines.add(terminal.labelled(
+                "Alerts", format("%,d", report.notes(Topic.ALERT).size())));
+        lines.add(terminal.labelled(
                 "Pages", format("%,d to the physician", report.notes(Topic.PAGE).size())));
-        lines.add(labelled(
+        lines.add(terminal.labelled(
                 "Texts", format("%,d to the son", report.notes(Topic.TEXT).size())));
         lines.add("");
         lines.add(terminal.styled(Style.FAINT, CAUTION));
@@ -91,9 +92,5 @@ record ReportText(Report report, Terminal terminal) {
             case HOSPITAL -> Style.GREEN;
             case FEED -> Style.FAINT;
         };
-    }
-
-    private String labelled(String label, String text) {
-        return new BoardText(terminal).labelled(label, text);
     }
 }

@@ -20,7 +20,7 @@ final class RestoreCommand implements Runnable {
 
     @Option(
             names = "--data",
-            paramLabel = "DIR",
+            paramLabel = "DIR|URL",
             required = true,
             description = "A directory or jdbc:postgresql: URL that holds no store yet.")
     String data;

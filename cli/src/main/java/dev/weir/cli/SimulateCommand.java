@@ -8,7 +8,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** {@code weir simulate}: runs the seeded simulation. */
@@ -25,13 +24,10 @@ final class SimulateCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    @Option(names = "--runs", paramLabel = "N", description = "How many runs: 1000 unless set.")
+    @Option(names = "--runs", paramLabel = "N", description = "How many runs (1,000).")
     long runs = 1000;
 
-    @Option(
-            names = "--seed",
-            paramLabel = "S",
-            description = "The first run's seed: 1 unless set. Each run takes the next.")
+    @Option(names = "--seed", paramLabel = "N", description = "The first run's seed (1). Each run takes the next.")
     long seed = 1;
 
     @Mixin
@@ -39,9 +35,7 @@ final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (runs < 1) {
-            throw new ParameterException(spec.commandLine(), "--runs must be at least 1, not " + runs + ".");
-        }
+        Ranges.checkAtLeast(spec, "--runs", runs, 1);
         return print(Simulation.run(seed, runs), spec.commandLine().getOut());
     }
 

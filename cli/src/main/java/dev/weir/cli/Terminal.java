@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 /** What standard output can show. The launcher looks at it, since Java cannot, and says so in {@code weir.terminal}. */
 record Terminal(int rows, int columns, boolean colour, boolean unicode) {
-    static final Terminal PIPE = new Terminal(Integer.MAX_VALUE, 80, false, false);
+    private static final Terminal PIPE = new Terminal(Integer.MAX_VALUE, 80, false, false);
 
     private static final String PROPERTY = "weir.terminal";
     private static final String EIGHTHS = "▏▎▍▌▋▊▉";
@@ -29,6 +29,9 @@ record Terminal(int rows, int columns, boolean colour, boolean unicode) {
     }
 
     static Terminal current() {
+        if (!isPresent()) {
+            return PIPE;
+        }
         String[] size = System.getProperty(PROPERTY).split(" ", 2);
         return new Terminal(
                 Integer.parseInt(size[0]),
@@ -39,6 +42,10 @@ record Terminal(int rows, int columns, boolean colour, boolean unicode) {
 
     String styled(Style style, String text) {
         return colour ? "\u001b[" + style.code + "m" + text + "\u001b[0m" : text;
+    }
+
+    String labelled(String label, String text) {
+        return styled(Style.FAINT, Text.format("%-12s", label)) + text;
     }
 
     /** A bar that fills a share, from 0 to 1, of a width. */

@@ -25,7 +25,7 @@ final class TokenCommand implements Runnable {
     private static final Pattern LIFETIME = Pattern.compile("(\\d{1,9}) ?([smhd])");
     private static final Map<String, Long> SECONDS = Map.of("s", 1L, "m", 60L, "h", 3_600L, "d", 86_400L);
 
-    @Option(names = "--data", paramLabel = "DIR", description = "The server's --data, if it has one.")
+    @Option(names = "--data", paramLabel = "DIR|URL", description = "The server's --data, if it has one.")
     @Nullable
     String data;
 

@@ -59,7 +59,9 @@ class CheckCommandTest {
     @Test
     void aFileThatIsNoHistoryExitsWithTwoAndItsLine() throws IOException {
         assertThat(check(OPEN + "oops\n")).isEqualTo(2);
-        assertThat(err.toString()).startsWith(file() + ", line 3: bad JSON").hasLineCount(1);
+        assertThat(err.toString())
+                .startsWith("weir: " + file() + ", line 3: bad JSON")
+                .hasLineCount(1);
     }
 
     @Test

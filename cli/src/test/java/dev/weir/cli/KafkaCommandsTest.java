@@ -8,7 +8,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.SplittableRandom;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,20 +16,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class KafkaCommandsTest {
+    /** The result for the seeded votes, by a serial loop over the rules that shares no code with Weir. */
+    private static final String REFERENCE = """
+            {"accepted": 5792, "rejected": {"closed": 0, "phone": 0, "contestant": 3745, "duplicate": 2463}, "board":
+            [{"contestant": 3, "votes": 668}, {"contestant": 6, "votes": 657}, {"contestant": 2, "votes": 648},
+            {"contestant": 10, "votes": 639}, {"contestant": 7, "votes": 632}, {"contestant": 1, "votes": 616},
+            {"contestant": 9, "votes": 613}], "trending": [9, 2, 3], "eliminated": [4, 5, 12, 11, 8], "winner": null}
+            """;
+
     private record Run(int status, String out, String err) {}
 
     @TempDir
     Path directory;
 
     @Test
-    void theLeaderboardOnKafkaEqualsTheEmbeddedOneAndLastsFromCommandToCommand() throws IOException {
-        SplittableRandom random = new SplittableRandom(1);
+    void theLeaderboardOnKafkaEqualsTheReferenceAndLastsFromCommandToCommand() throws IOException {
+        Random random = new Random(1);
         Files.write(
                 directory.resolve("votes.csv"),
                 Stream.concat(
                                 Stream.of("phone,contestant"),
-                                Stream.generate(() ->
-                                                (7_090_000_000L + random.nextInt(9_000)) + "," + random.nextInt(1, 14))
+                                Stream.generate(() -> (7_090_000_000L + random.nextInt(9_000)) + ","
+                                                + (1 + random.nextInt(13)))
                                         .limit(12_000))
                         .toList());
         String contest = "leaderboard ~/votes.csv --eliminate-every 1000 --json ";
@@ -37,14 +45,13 @@ class KafkaCommandsTest {
 
         Run played = weir(contest + kafka + " --history ~/run.jsonl");
 
-        assertThat(played).isEqualTo(weir(contest + "--data ~/data"));
-        assertThat(played.out()).doesNotContain("\"eliminated\": []");
+        assertThat(played.out()).as(played.err()).isEqualToIgnoringWhitespace(REFERENCE);
         assertThat(weir(contest + kafka)).isEqualTo(played);
         assertThat(weir("check ~/run.jsonl").status()).isZero();
-        assertThat(weir("leaderboard --mode relaxed show " + kafka).err()).contains("started with --mode strict");
+        assertThat(weir("leaderboard show --mode relaxed " + kafka).err()).contains("started with --mode strict");
         assertThat(weir("leaderboard --name strict-two --kafka-settings ~/none " + kafka)
                         .err())
-                .contains("none: there is no such file");
+                .contains("none: no such file");
     }
 
     @Test

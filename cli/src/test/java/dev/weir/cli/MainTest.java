@@ -3,11 +3,13 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.WeirException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -33,6 +35,15 @@ class MainTest {
         assertThat(weir(2, "leaderbord")).hasLineCount(1).contains("leaderbord", "weir --help");
         assertThat(weir(2, "--json", "leaderboard")).hasLineCount(1).contains("--json");
         assertThat(weir(2, "--", "leaderboard")).hasLineCount(1).contains("weir --help");
+    }
+
+    @Test
+    void aFutureThatFailsIsReportedByItsOwnSentence() {
+        StringWriter text = new StringWriter();
+
+        Failures.report(new CompletionException(new WeirException("The disk is full.")), new PrintWriter(text));
+
+        assertThat(text.toString()).isEqualToIgnoringNewLines("weir: The disk is full.");
     }
 
     @Test

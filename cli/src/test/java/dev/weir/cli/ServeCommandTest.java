@@ -101,7 +101,7 @@ class ServeCommandTest {
             succeed("run", "filter", "--param=field=cents", "--param=equals=3", server);
             assertThat(platform.node("filter").definition())
                     .containsEntry("params", Map.of("field", "cents", "equals", 3L));
-            succeed("stop", "filter", "--remove", server);
+            succeed("remove", "filter", server);
             succeed("bind", "shop", "till", server);
             sell(platform);
             assertThat(platform.state("till")).containsEntry("sales", 1L);
@@ -115,8 +115,9 @@ class ServeCommandTest {
             assertThat(succeed("migrate", "till", there.uri().toString(), server))
                     .startsWith("moved till");
             assertThat(there.platform().state("till")).containsEntry("sales", 1L);
-            succeed("stop", "count", "--remove", server);
-            succeed("stop", "t", "--remove-topology", server);
+            succeed("remove", "count", server);
+            isOneLine(weir("remove", "till", "--topology", "t", server), 2, "either");
+            succeed("remove", "--topology", "t", server);
             assertThat(platform.topologies()).containsOnlyKeys("till");
             assertThat(weir("stop", "nobody", server)).satisfies(result -> isOneLine(result, 1, "nobody"));
         }
@@ -137,9 +138,9 @@ class ServeCommandTest {
         try (Gateway gateway = gateway()) {
             port = String.valueOf(gateway.uri().getPort());
             isOneLine(weir("serve", "--port", port), 1, "Port " + port);
-            isOneLine(weir("exec", wrong, "--port", port), 2, "wrong.json: $.nodes[0]");
+            isOneLine(weir("exec", wrong, "--server", port), 2, "wrong.json: $.nodes[0]");
         }
-        isOneLine(weir("exec", wrong, "--port", port), 1, "No server answers");
+        isOneLine(weir("exec", wrong, "--server", port), 1, "No server answers");
     }
 
     private static void isOneLine(Result result, int status, String words) {

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CommandsTest {
-    private static final Pattern FLAG = Pattern.compile("(?m)^(?: {2}-\\w, | {6})(--[\\w-]+)(=?)");
+    private static final Pattern FLAG = Pattern.compile("(?m)^(?: {2}-\\w, | {6})(--[\\w\\[\\]-]+)(=?)");
     private static final Pattern COMMAND = Pattern.compile("(?m)^ {2}([a-z][\\w-]*)");
 
     @Test

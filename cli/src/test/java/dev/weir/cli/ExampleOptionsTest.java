@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedReader;
 import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import picocli.CommandLine;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-class ConsoleOptionsTest {
+class ExampleOptionsTest {
     @TempDir
     Path directory;
 
@@ -39,11 +42,14 @@ class ConsoleOptionsTest {
         }
     }
 
-    @Test
-    void allThreeExamplesTakeTheFlag() {
-        for (Object example : List.of(new LeaderboardCommand(), new AssistedLivingCommand(), new EmergencyCommand())) {
-            assertThat(new CommandLine(example).parseArgs("--console").hasMatchedOption("--console"))
-                    .isTrue();
-        }
+    @ParameterizedTest
+    @ValueSource(strings = {"leaderboard", "leaderboard show --data none", "assisted-living", "emergency", "bank"})
+    void everyExampleTakesAPortAndChecksIt(String example) {
+        StringWriter text = new StringWriter();
+        PrintWriter both = new PrintWriter(text);
+
+        assertThat(Main.run(both, both, (example + " --console-port 70000").split(" ")))
+                .isEqualTo(Failures.BAD_INPUT);
+        assertThat(text.toString()).contains("--console-port must be from 0 to 65,535, not 70000");
     }
 }
