@@ -16,10 +16,9 @@ final class KeyOptions {
     @Option(
             names = "--key",
             paramLabel = "FILE",
-            defaultValue = "${env:WEIR_KEY}",
             description = "The key of an encrypted store. Without it, WEIR_KEY, or DIR.key beside the directory.")
     @Nullable
-    Path file;
+    Path file = Environment.path("WEIR_KEY");
 
     /** The key that was named, or else the one that lies beside the store. */
     Optional<StoreCipher> cipher(String data) {

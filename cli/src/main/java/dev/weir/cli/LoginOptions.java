@@ -23,10 +23,9 @@ final class LoginOptions {
     @Option(
             names = "--trust",
             paramLabel = "FILE",
-            description = "The server's certificate or its authority's, in PEM. Without it, that in WEIR_TRUST.",
-            defaultValue = "${env:WEIR_TRUST}")
+            description = "The server's certificate or its authority's, in PEM. Without it, that in WEIR_TRUST.")
     @Nullable
-    Path trusted;
+    Path trusted = Environment.path("WEIR_TRUST");
 
     static Login login(URI server, String token) {
         return token.startsWith("@") ? Login.fromFile(server, Path.of(token.substring(1))) : Login.of(server, token);
@@ -34,7 +33,7 @@ final class LoginOptions {
 
     Optional<Login> login(URI server) {
         return Optional.ofNullable(token)
-                .or(() -> Optional.ofNullable(System.getenv("WEIR_TOKEN")).filter(text -> !text.isEmpty()))
+                .or(() -> Environment.get("WEIR_TOKEN"))
                 .map(text -> login(server, text));
     }
 

@@ -65,10 +65,9 @@ final class SecurityOptions {
     @Option(
             names = "--trust",
             paramLabel = "FILE",
-            description = "Certificates in PEM that other servers, webhooks and the issuer may have. Also WEIR_TRUST.",
-            defaultValue = "${env:WEIR_TRUST}")
+            description = "Certificates in PEM that other servers, webhooks and the issuer may have. Also WEIR_TRUST.")
     @Nullable
-    Path trusted;
+    Path trusted = Environment.path("WEIR_TRUST");
 
     @Spec(Spec.Target.MIXEE)
     CommandSpec spec;
@@ -76,7 +75,9 @@ final class SecurityOptions {
     /** The data is the store's place, as it was given. */
     void applyTo(Gateway.Builder server, @Nullable String data) {
         server.host(host).trust(trusted == null ? Trust.system() : Trust.adding(trusted));
-        Stream.concat(links.stream(), SPACES.splitAsStream(System.getenv().getOrDefault("WEIR_LINKS", "")))
+        Stream.concat(
+                        links.stream(),
+                        SPACES.splitAsStream(Environment.get("WEIR_LINKS").orElse("")))
                 .filter(link -> !link.isEmpty())
                 .forEach(link -> server.link(login(link)));
         if (secure) {

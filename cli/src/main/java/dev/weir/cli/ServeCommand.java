@@ -25,8 +25,6 @@ import picocli.CommandLine.Spec;
 @Command(name = "serve", sortOptions = false, description = "Runs topologies, and serves their streams over HTTP.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class ServeCommand implements Callable<Integer> {
-    private static final int MAX_PORT = 65_535;
-
     @Parameters(arity = "0..1", paramLabel = "TOPOLOGY.json", description = "Is deployed first, or brought up to date.")
     @Nullable
     Path topology;
@@ -80,12 +78,10 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        checkPort("--port", port);
-        checkPort("--mqtt-port", mqttPort);
-        checkPort("--coap-port", coapPort);
-        if (connections < 1) {
-            throw new ParameterException(spec.commandLine(), "--max-connections must be at least 1");
-        }
+        Ranges.checkPort(spec, "--port", port);
+        Ranges.checkPort(spec, "--mqtt-port", mqttPort);
+        Ranges.checkPort(spec, "--coap-port", coapPort);
+        Ranges.checkAtLeast(spec, "--max-connections", connections, 1);
         for (String host : allowed) {
             if (!host.matches("([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?")) {
                 throw new ParameterException(
@@ -134,12 +130,6 @@ final class ServeCommand implements Callable<Integer> {
                 TimeUnit.SECONDS.sleep(1);
                 gateway.platform().engine().stats();
             }
-        }
-    }
-
-    private void checkPort(String option, @Nullable Integer number) {
-        if (number != null && (number < 0 || number > MAX_PORT)) {
-            throw new ParameterException(spec.commandLine(), option + " must be from 0 to 65535, not " + number);
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.weir.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 /** What standard output can show. The launcher looks at it, since Java cannot, and says so in {@code weir.terminal}. */
 record Terminal(int rows, int columns, boolean colour, boolean unicode) {
     private static final Terminal PIPE = new Terminal(Integer.MAX_VALUE, 80, false, false);
@@ -36,7 +34,7 @@ record Terminal(int rows, int columns, boolean colour, boolean unicode) {
         return new Terminal(
                 Integer.parseInt(size[0]),
                 Integer.parseInt(size[1]),
-                requireNonNullElse(System.getenv("NO_COLOR"), "").isEmpty(),
+                Environment.get("NO_COLOR").isEmpty(),
                 "UTF-8".equals(System.getProperty("native.encoding")));
     }
 

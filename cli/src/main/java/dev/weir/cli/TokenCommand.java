@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +54,7 @@ final class TokenCommand implements Runnable {
         if (data != null && !data.startsWith("jdbc:")) {
             return Path.of(data);
         }
-        return Path.of(Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")), ".weir");
+        return Path.of(Environment.get("HOME").orElse(System.getProperty("user.home")), ".weir");
     }
 
     @Override

@@ -19,6 +19,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -120,6 +121,23 @@ class ServeCommandTest {
             succeed("remove", "--topology", "t", server);
             assertThat(platform.topologies()).containsOnlyKeys("till");
             assertThat(weir("stop", "nobody", server)).satisfies(result -> isOneLine(result, 1, "nobody"));
+        }
+    }
+
+    @Test
+    void aVariableThatIsEmptyIsNotSet() throws Exception {
+        try (Gateway gateway = gateway()) {
+            ProcessBuilder run = WeirProcess.builder(
+                    directory,
+                    List.of(),
+                    "run",
+                    "count",
+                    "--server=" + gateway.uri().getPort());
+            run.environment().putAll(Map.of("WEIR_TRUST", "", "WEIR_TOKEN", ""));
+
+            assertThat(run.start().getInputStream())
+                    .asString(StandardCharsets.UTF_8)
+                    .startsWith("deployed count");
         }
     }
 
