@@ -1,6 +1,5 @@
 package dev.weir.host;
 
-import java.util.stream.IntStream;
 import dev.weir.WeirException;
 import dev.weir.core.Load;
 import dev.weir.core.Parcel;
@@ -15,6 +14,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
