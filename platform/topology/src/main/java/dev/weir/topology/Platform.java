@@ -131,11 +131,11 @@ public sealed interface Platform extends AutoCloseable permits ServedPlatform {
 
     /**
      * Listens to a stream under a name until {@link #unlisten}, across restarts, so that its node stays on and its items
-     * are kept while the listener is away. Returns the stream's position when this name first listened.
+     * are kept while the reader is away. Returns the stream's position when this name first listened.
      */
-    long listen(String stream, String listener);
+    long listen(String stream, String reader);
 
-    void unlisten(String stream, String listener);
+    void unlisten(String stream, String reader);
 
     /** A processor's state, once what was published before has reached it or two seconds have passed. */
     Map<String, @Nullable Object> state(String node);

@@ -48,12 +48,12 @@ record Streams(Site site, Tail tail, Pumps pumps, int maxLag) {
         return tail.entries(stream, start, followed - start >= limit ? followed : tail.head(stream), limit);
     }
 
-    long listen(String stream, String listener) {
-        return site.listeners.listen(Names.followed(stream), Names.label("A listener", listener));
+    long listen(String stream, String reader) {
+        return site.listeners.listen(Names.followed(stream), Names.label("A reader", reader));
     }
 
-    void unlisten(String stream, String listener) {
-        site.listeners.unlisten(Names.followed(stream), Names.label("A listener", listener));
+    void unlisten(String stream, String reader) {
+        site.listeners.unlisten(Names.followed(stream), Names.label("A reader", reader));
     }
 
     <T> void feed(Source<T> source, Set<String> streams, Function<Entry, T> batch) {
