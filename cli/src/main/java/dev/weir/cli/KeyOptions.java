@@ -42,8 +42,10 @@ final class KeyOptions {
         Optional<Path> key =
                 named(data).or(() -> beside(data).filter(path -> Files.exists(path) || (isWanted && !place.exists())));
         if (key.isEmpty() && isWanted) {
-            say.accept("The store is not encrypted, so no stream can be secured. To encrypt it, back it up and"
-                    + " restore it with --key FILE.");
+            say.accept("The store is not encrypted, so no stream can be secured. "
+                    + (place.exists()
+                            ? "To encrypt it, back it up and restore it with --key FILE."
+                            : "To encrypt a store, give --key FILE at its first start."));
         }
         key.filter(Files::notExists)
                 .ifPresent(path -> say.accept("The store's key has been made in " + path

@@ -1,6 +1,5 @@
 package dev.weir.checker;
 
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
