@@ -14,20 +14,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** A single-node Kafka broker in this JVM, on loopback, tuned to start fast and stay light. */
+/**
+ * One Kafka broker in this JVM, on loopback, tuned to start fast and stay light.
+ *
+ * <p>Its controller is a node apart, and learns at once that the broker has stopped. A broker that came back before that
+ * would coordinate transactions while its partitions go offline, and Kafka 4.4 then leaves them open for good (KAFKA-20734).
+ */
 public final class TestBroker implements AutoCloseable {
     private static final String LOOPBACK = "127.0.0.1";
+    private static final int BROKER_ID = 1;
     // Below the ports that the system gives to outgoing connections, which could take ours while the broker is down.
     private static final int FIRST_PORT = 15_000;
     private static final int LAST_PORT = 32_000;
@@ -37,30 +45,30 @@ public final class TestBroker implements AutoCloseable {
     private final Path directory;
     private final String address;
     private final String loginAddress;
-    private final Properties settings = new Properties();
+    private final String controllerAddress;
+    private final Properties settings;
+    private final KafkaRaftServer controller;
     private @Nullable KafkaRaftServer server;
 
     private TestBroker(Path directory, Map<String, String> overrides) throws IOException {
         this.directory = directory;
-        String controller;
         try (ServerSocket one = freePort();
                 ServerSocket other = freePort();
                 ServerSocket third = freePort()) {
             address = LOOPBACK + ":" + one.getLocalPort();
-            controller = LOOPBACK + ":" + other.getLocalPort();
+            controllerAddress = LOOPBACK + ":" + other.getLocalPort();
             loginAddress = LOOPBACK + ":" + third.getLocalPort();
         }
+        Properties common = new Properties();
         try (var tuning = TestBroker.class.getResourceAsStream("broker.properties")) {
-            settings.load(tuning);
+            common.load(tuning);
         }
-        String listeners =
-                "PLAINTEXT://" + address + ",SASL_PLAINTEXT://" + loginAddress + ",CONTROLLER://" + controller;
-        settings.setProperty("listeners", listeners);
-        settings.setProperty("advertised.listeners", listeners);
-        settings.setProperty("controller.quorum.voters", "1@" + controller);
-        settings.setProperty("log.dirs", directory.resolve("logs").toString());
-        settings.putAll(overrides);
-        format();
+        common.setProperty("controller.quorum.voters", "0@" + controllerAddress);
+        common.putAll(overrides);
+        Uuid cluster = Uuid.randomUuid();
+        controller = run(format(common, cluster, "controller", 0, "CONTROLLER://" + controllerAddress));
+        settings = format(
+                common, cluster, "broker", BROKER_ID, "PLAINTEXT://" + address + ",SASL_PLAINTEXT://" + loginAddress);
     }
 
     /** The broker that this JVM's tests share, running. It ends with the JVM. Give each test topics of its own. */
@@ -117,43 +125,39 @@ public final class TestBroker implements AutoCloseable {
 
     /** Creates a topic, and returns its name. Topics are not created by using them. */
     public String createTopic(String name, int partitions) {
-        try (Admin admin = Admin.create(clientSettings())) {
-            admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
-                    .all()
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join();
-        }
+        ask(
+                clientSettings(),
+                admin -> admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
+                        .all());
         return name;
     }
 
     /** Stops serving, with no hand-over, and keeps the data. */
     public synchronized void stop() {
         if (server != null) {
-            server.shutdown();
-            server.awaitShutdown();
+            end(server);
             server = null;
+            ask(
+                    Map.of("bootstrap.controllers", controllerAddress),
+                    admin -> admin.unregisterBroker(BROKER_ID).all());
         }
     }
 
     /** Serves again, on the same ports and data, unless it is running. */
     public synchronized void resume() {
         if (server == null) {
-            var starting = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
-            starting.startup();
-            server = starting;
+            server = run(settings);
         }
-    }
-
-    public synchronized void restart() {
-        stop();
-        resume();
     }
 
     /** Stops, and deletes the data. */
     @Override
     public synchronized void close() {
-        stop();
+        if (server != null) {
+            end(server);
+            server = null;
+        }
+        end(controller);
         try {
             Utils.delete(directory.toFile());
         } catch (IOException e) {
@@ -161,13 +165,42 @@ public final class TestBroker implements AutoCloseable {
         }
     }
 
-    private void format() throws IOException {
-        Path file = directory.resolve("broker.properties");
+    private Properties format(Properties common, Uuid cluster, String role, int id, String listeners)
+            throws IOException {
+        Properties node = new Properties();
+        node.putAll(common);
+        node.setProperty("process.roles", role);
+        node.setProperty("node.id", Integer.toString(id));
+        node.setProperty("listeners", listeners);
+        node.setProperty("advertised.listeners", listeners);
+        node.setProperty("log.dirs", directory.resolve(role).toString());
+        Path file = directory.resolve(role + ".properties");
         try (Writer out = Files.newBufferedWriter(file)) {
-            settings.store(out, null);
+            node.store(out, null);
         }
-        String[] format = {"format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + file};
+        // With eligible leaders, the return of a broker that was unregistered would count as an unclean election.
+        String[] format = {
+            "format", "--cluster-id=" + cluster, "--config=" + file, "--feature=eligible.leader.replicas.version=0"
+        };
         StorageTool.execute(format, new PrintStream(OutputStream.nullOutputStream()));
+        return node;
+    }
+
+    private static KafkaRaftServer run(Properties settings) {
+        var node = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
+        node.startup();
+        return node;
+    }
+
+    private static void end(KafkaRaftServer node) {
+        node.shutdown();
+        node.awaitShutdown();
+    }
+
+    private static void ask(Map<String, Object> whom, Function<Admin, KafkaFuture<Void>> request) {
+        try (Admin admin = Admin.create(whom)) {
+            request.apply(admin).toCompletionStage().toCompletableFuture().join();
+        }
     }
 
     private static ServerSocket freePort() throws IOException {

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -36,6 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 class BankFailoverTest {
     private static final int PARTITIONS = 4;
     private static final int IN_FLIGHT = 200;
+    private static final int TIMEOUT_MILLIS = 4000;
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     /** A worker, which ends when its standard input does. */
@@ -69,11 +71,11 @@ class BankFailoverTest {
                         "num.stream.threads",
                         1,
                         "session.timeout.ms",
-                        4000,
+                        TIMEOUT_MILLIS,
                         "heartbeat.interval.ms",
                         300,
                         "transaction.timeout.ms",
-                        4000));
+                        TIMEOUT_MILLIS));
     }
 
     @AfterEach
@@ -99,7 +101,9 @@ class BankFailoverTest {
             awaitProgress();
             awaitWorkers(2);
             awaitProgress();
-            broker.restart();
+            broker.stop();
+            awaitStandstill();
+            broker.resume();
             awaitProgress();
             loading = false;
             load.join();
@@ -168,6 +172,14 @@ class BankFailoverTest {
                 .until(() -> outcomes.size() > sent + 2 * IN_FLIGHT
                         && LongStream.rangeClosed(1, sent)
                                 .allMatch(id -> outcomes.get(id).isDone()));
+    }
+
+    /** Until nothing has ended for so long that sessions and open transactions have timed out. */
+    private void awaitStandstill() {
+        AtomicInteger sent = new AtomicInteger();
+        await().atMost(PATIENCE)
+                .during(Duration.ofMillis(TIMEOUT_MILLIS))
+                .until(() -> sent.getAndSet(outcomes.size()) == outcomes.size());
     }
 
     private void checkBooks(Cluster bank) {

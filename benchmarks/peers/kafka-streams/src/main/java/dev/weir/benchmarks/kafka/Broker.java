@@ -31,8 +31,6 @@ public final class Broker {
             "10",
             "broker.heartbeat.interval.ms",
             "2000",
-            "broker.session.timeout.ms",
-            "9000",
             "transaction.abort.timed.out.transaction.cleanup.interval.ms",
             "10000");
 
