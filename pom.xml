@@ -283,8 +283,9 @@
           <version>3.5.3</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <!-- Tests are short, and the optimising compiler would cost them more than it gives back. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</argLine>
+            <!-- Tests are short, and the optimising compiler would cost them more than it gives back. So would
+                 growing the heap and the metaspace by one full collection after another. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:InitialRAMPercentage=3 -XX:MetaspaceSize=256m -XX:ReservedCodeCacheSize=128m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</argLine>
             <forkCount>2</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
