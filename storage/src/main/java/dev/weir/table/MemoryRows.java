@@ -269,11 +269,11 @@ final class MemoryRows<K, V> implements Rows<K, V> {
         try {
             Row<K, V> row = rowAt(id);
             indexes.forEach(index -> index.prepare(row.key(), row.value()));
+            indexes.forEach(index -> index.rows().apply(id));
+            return true;
         } catch (RuntimeException usersOwn) {
             return false;
         }
-        indexes.forEach(index -> index.rows().apply(id));
-        return true;
     }
 
     /** A program that writes the rows of a list one by one has the next ones fetched ahead of it. */

@@ -160,6 +160,23 @@ class TablesTest {
     }
 
     @Test
+    void aReplayedRowThatACompareToFailsClosesItsTable() {
+        Table<Integer, Name> names = Table.of("names", Integer.class, Name.class);
+        Tables leader = new Tables();
+        Rows<Integer, Name> rows = leader.open(0, names, List.of());
+        rows.put(1, new Name("a"));
+        Tables follower = loaded(changes(leader));
+        follower.open(0, names, List.of(names.orderedIndex("sorted", Name.class, (key, name) -> name)));
+        rows.put(2, new Name(null));
+        rows.put(3, new Name("c"));
+
+        follower.load(new ByteSource(changes(leader)));
+
+        assertThat(follower.isOpen(0)).isFalse();
+        assertThat(follower.open(0, names, List.of()).scan()).containsExactlyInAnyOrderElementsOf(rows.scan());
+    }
+
+    @Test
     void aCheckpointMissesNoRowAfterAMassDelete() {
         for (int i = 0; i < 20_000; i++) {
             notes.put("key" + i, "");
