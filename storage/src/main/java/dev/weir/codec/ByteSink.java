@@ -9,7 +9,7 @@ public final class ByteSink {
     private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
     private static final int MAX_VARINT_BYTES = 10;
 
-    private byte[] bytes = new byte[INITIAL_BYTES];
+    private byte[] bytes;
     private int size;
 
     /** How deep inside a recursive value the writer is. It lives here because codecs are shared by threads. */
@@ -18,7 +18,13 @@ public final class ByteSink {
     /** Whether decimals are written without their scale. */
     boolean byValue;
 
-    public ByteSink() {}
+    public ByteSink() {
+        this(INITIAL_BYTES);
+    }
+
+    public ByteSink(int room) {
+        bytes = new byte[room];
+    }
 
     /** Writes the low eight bits. */
     public void writeByte(int value) {

@@ -128,14 +128,6 @@ final class CompositionRuntime {
         Journal journal = writer.journal;
         tables = journal.tables;
         Clocks clocks = journal.clocks;
-        Observer observer = writer.recorder == null ? counts : new Observers(counts, writer.recorder);
-        if (!settings.listeners.isEmpty()) {
-            observer = new Observers(observer, new ListenerObserver(clocks, writer.outbox.news));
-        }
-
-        if (settings.tracer != null) {
-            observer = new Observers(observer, new TraceObserver(settings.tracer, clocks, writer.outbox.news));
-        }
         Migrations.check(graph.changes(), graph.codecs());
         StoredProperties.replace(journal.tables, graph.properties());
         Codebook codebook = new Codebook(journal.tables);
@@ -150,6 +142,13 @@ final class CompositionRuntime {
                 writer.recorder == null ? null : writer.recorder::forgot,
                 new TableUpgrade(graph, journal.tables, codebook, wentBack));
         schema = new Schema(graph, codebook, new RetiredShapes(writer.metadata, journal, writer.horizon), wentBack);
+        Observer observer = writer.recorder == null ? counts : new Observers(counts, writer.recorder);
+        if (!settings.listeners.isEmpty()) {
+            observer = new Observers(observer, new ListenerObserver(schema, clocks, writer.outbox.news));
+        }
+        if (settings.tracer != null) {
+            observer = new Observers(observer, new TraceObserver(settings.tracer, schema, clocks, writer.outbox.news));
+        }
         CompositionOutline.write(writer.metadata, graph, codebook);
         Origins origins = new Origins(graph, schema);
         checker = new InputChecker(graph, schema, origins, current, settings.tracer);

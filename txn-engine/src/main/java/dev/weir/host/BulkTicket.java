@@ -35,8 +35,14 @@ final class BulkTicket extends FutureTicket<Void, Map<Status, Integer>> {
 
     @Override
     public void ended(Outcome outcome) {
-        counts[outcome.status().ordinal()]++;
+        count(outcome.status());
+    }
+
+    @Override
+    public boolean count(Status status) {
+        counts[status.ordinal()]++;
         countDown();
+        return true;
     }
 
     private void countDown() {

@@ -140,7 +140,7 @@ public final class Explainer {
     private List<UnitProgress> units(Composite composite) {
         List<UnitProgress> units = new ArrayList<>();
         List<Step> steps = composite.steps();
-        for (Commit commit : Commit.readAll(composite.id, composite.commits)) {
+        for (Commit commit : composite.allCommits()) {
             String unit = schema.name(commit.unitCode());
             boolean undone = composite.rollback != null && composite.rollback.compensated.contains(commit.seq());
             if (steps.stream().noneMatch(step -> step.unit().name().equals(unit))) {

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes composites, gives them their first steps, and enters them into the scheduler. */
 public final class CompositeStarter {
+    /** A composite that has needed more room than this for its commit is not kept as a spare. */
+    private static final int MOST_SPARE_BYTES = 16 << 10;
+
     private final Graph graph;
     private final Journal journal;
     private final Clocks clocks;
@@ -31,6 +34,9 @@ public final class CompositeStarter {
     private final Timekeeper timekeeper;
     private final Signals signals;
     private final Watermarks watermarks;
+
+    /** By their first programs, the steps of composites that are over, each still with its composite and its trigger. */
+    private final @Nullable Step[] spares;
 
     public CompositeStarter(
             Graph graph,
@@ -51,6 +57,7 @@ public final class CompositeStarter {
         this.observer = observer;
         this.timekeeper = timekeeper;
         this.signals = signals;
+        spares = new Step[graph.programs().size()];
     }
 
     /** Starts a composite. Only input from outside may have to wait for the clock. */
@@ -75,9 +82,10 @@ public final class CompositeStarter {
             Origin origin, CheckedBatch arrival, boolean outside, @Nullable BatchWatermarks inherited, Family family) {
         boolean timed = arrival.eventTime() != CheckedBatch.UNTIMED;
         long eventTime = timed ? arrival.eventTime() : clocks.now;
-        Composite composite = new Composite(
+        Step spare = takeSpare(origin);
+        Composite composite = spare == null ? new Composite(origin) : spare.composite;
+        composite.begin(
                 journal.next(),
-                origin,
                 arrival,
                 eventTime,
                 clocks.age(),
@@ -88,12 +96,43 @@ public final class CompositeStarter {
         observer.admitted(composite);
         List<ProgramNode> programs = origin.programs();
         for (int i = 0; i < programs.size(); i++) {
-            Trigger trigger = new Trigger(programs.get(i), composite.input, null);
-            trigger.encoded = origin.sharesBytes() ? arrival.encoded() : null;
-            schedule(composite, trigger);
+            Trigger trigger =
+                    spare == null ? new Trigger(programs.get(i), composite.input, null) : spare.triggers.get(i);
+            trigger.input = composite.input;
+            trigger.encoded = composite.encoded;
+            if (spare == null) {
+                schedule(composite, trigger);
+            }
+        }
+        if (spare != null) {
+            scheduler.open(spare);
         }
         composite.early = outside && (timed || origin.stream() != null) && timekeeper.isEarly(eventTime);
         return composite;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // There is one object for each origin.
+    private @Nullable Step takeSpare(Origin origin) {
+        if (origin.programs().isEmpty()) {
+            return null;
+        }
+        int first = origin.programs().get(0).index();
+        Step spare = spares[first];
+        spares[first] = null;
+        return spare != null && spare.composite.origin == origin ? spare : null;
+    }
+
+    /** Keeps the objects of a composite that has completed in the run that it was admitted for. Nothing else has seen them since. */
+    public void reuse(Step step) {
+        Composite composite = step.composite;
+        if (composite.commits.array().length <= MOST_SPARE_BYTES) {
+            composites.forget(composite);
+            composite.clear();
+            for (int i = 0; i < step.triggers.size(); i++) {
+                step.triggers.get(i).clear();
+            }
+            spares[composite.origin.programs().get(0).index()] = step;
+        }
     }
 
     /** Gives a new composite's only step, if that can run now. Otherwise it enters the composite, and gives null. */

@@ -39,47 +39,37 @@ public final class Archive {
             @Nullable FailureReason trouble,
             @Nullable String note,
             byte[] commits,
-            Family family) {
-
-        public static Ended of(Composite composite, Status status) {
-            boolean undone = status == Status.ROLLED_BACK;
-            return new Ended(
-                    composite.id,
-                    composite.origin.code(),
-                    status,
-                    composite.key,
-                    composite.eventTime,
-                    undone ? Map.of() : composite.terms.headers(),
-                    FailureReason.orShed(composite.trouble, composite.shed),
-                    composite.note,
-                    undone ? Composite.NO_COMMITS : composite.commits,
-                    composite.family.orNull() == null ? Family.NONE : composite.family.continuedBy(null));
-        }
-    }
+            Family family) {}
 
     private final ByteSink sink = new ByteSink();
     private long oldest = Long.MAX_VALUE;
     private long lastId;
     private long lastTime;
 
-    public void add(Ended ended) {
-        FailureReason trouble = ended.trouble();
-        sink.writeSigned(ended.id() - lastId);
-        sink.writeSigned(ended.eventTime() - lastTime);
-        sink.writeVarLong(ended.origin());
-        sink.writeByte(STATUSES.indexOf(ended.status())
-                | (ended.key() == null ? 0 : HAS_KEY)
-                | (ended.headers().isEmpty() ? 0 : HAS_HEADERS)
+    /** Where the last record goes on after its id and time. */
+    private int lastOffset;
+
+    public void add(Composite composite, Status status) {
+        boolean undone = status == Status.ROLLED_BACK;
+        Map<String, String> headers = undone ? Map.of() : composite.terms.headers();
+        FailureReason trouble = FailureReason.orShed(composite.trouble, composite.shed);
+        sink.writeSigned(composite.id - lastId);
+        sink.writeSigned(composite.eventTime - lastTime);
+        lastOffset = sink.size();
+        sink.writeVarLong(composite.origin.code());
+        sink.writeByte(STATUSES.indexOf(status)
+                | (composite.key == null ? 0 : HAS_KEY)
+                | (headers.isEmpty() ? 0 : HAS_HEADERS)
                 | (trouble == null ? 0 : HAS_REASON)
-                | (ended.note() == null ? 0 : HAS_NOTE)
-                | (ended.family().orNull() == null ? 0 : HAS_FAMILY)
+                | (composite.note == null ? 0 : HAS_NOTE)
+                | (composite.family.orNull() == null ? 0 : HAS_FAMILY)
                 | (trouble != null && trouble.refused() ? REFUSED : 0));
-        if (ended.key() != null) {
-            sink.writeString(ended.key());
+        if (composite.key != null) {
+            sink.writeString(composite.key);
         }
-        if (!ended.headers().isEmpty()) {
-            sink.writeVarLong(ended.headers().size());
-            ended.headers().forEach((name, value) -> {
+        if (!headers.isEmpty()) {
+            sink.writeVarLong(headers.size());
+            headers.forEach((name, value) -> {
                 sink.writeString(name);
                 sink.writeString(value);
             });
@@ -87,16 +77,23 @@ public final class Archive {
         if (trouble != null) {
             sink.writeString(trouble.reason());
         }
-        if (ended.note() != null) {
-            sink.writeString(ended.note());
+        if (composite.note != null) {
+            sink.writeString(composite.note);
         }
-        if (ended.family().orNull() != null) {
-            Codec.of(Type.of(Family.class)).write(ended.family(), sink);
+        if (composite.family.orNull() != null) {
+            Codec.of(Type.of(Family.class)).write(composite.family.continuedBy(null), sink);
         }
-        sink.writeBytes(ended.commits());
-        lastId = ended.id();
-        lastTime = ended.eventTime();
+        int committed = undone ? 0 : composite.commits.size();
+        sink.writeVarLong(committed);
+        sink.append(composite.commits.array(), 0, committed);
+        lastId = composite.id;
+        lastTime = composite.eventTime;
         oldest = Math.min(oldest, lastId);
+    }
+
+    /** Gives a reader the record that has just been added. */
+    public void readLast(Consumer<Ended> reader) {
+        read(new ByteSource(sink.array(), lastOffset, sink.size() - lastOffset), lastId, lastTime, id -> true, reader);
     }
 
     public int size() {
@@ -119,32 +116,35 @@ public final class Archive {
         while (source.hasMore()) {
             id += source.readSigned();
             time += source.readSigned();
-            int origin = source.readVarInt();
-            int flags = source.readByte();
-            String key = (flags & HAS_KEY) == 0 ? null : source.readString();
-            Map<String, String> headers = (flags & HAS_HEADERS) == 0 ? Map.of() : readHeaders(source);
-            FailureReason trouble = (flags & HAS_REASON) == 0
-                    ? null
-                    : new FailureReason(source.readString(), (flags & REFUSED) != 0, null);
-            String note = (flags & HAS_NOTE) == 0 ? null : source.readString();
-            Family family = (flags & HAS_FAMILY) == 0
-                    ? Family.NONE
-                    : Codec.of(Type.of(Family.class)).read(source);
-            if (wanted.test(id)) {
-                reader.accept(new Ended(
-                        id,
-                        origin,
-                        STATUSES.get(flags & STATUS_MASK),
-                        key,
-                        time,
-                        headers,
-                        trouble,
-                        note,
-                        source.readBytes(),
-                        family));
-            } else {
-                source.skip(source.readVarInt());
-            }
+            read(source, id, time, wanted, reader);
+        }
+    }
+
+    private static void read(ByteSource source, long id, long time, LongPredicate wanted, Consumer<Ended> reader) {
+        int origin = source.readVarInt();
+        int flags = source.readByte();
+        String key = (flags & HAS_KEY) == 0 ? null : source.readString();
+        Map<String, String> headers = (flags & HAS_HEADERS) == 0 ? Map.of() : readHeaders(source);
+        FailureReason trouble =
+                (flags & HAS_REASON) == 0 ? null : new FailureReason(source.readString(), (flags & REFUSED) != 0, null);
+        String note = (flags & HAS_NOTE) == 0 ? null : source.readString();
+        Family family = (flags & HAS_FAMILY) == 0
+                ? Family.NONE
+                : Codec.of(Type.of(Family.class)).read(source);
+        if (wanted.test(id)) {
+            reader.accept(new Ended(
+                    id,
+                    origin,
+                    STATUSES.get(flags & STATUS_MASK),
+                    key,
+                    time,
+                    headers,
+                    trouble,
+                    note,
+                    source.readBytes(),
+                    family));
+        } else {
+            source.skip(source.readVarInt());
         }
     }
 

@@ -15,7 +15,6 @@ import java.util.List;
 public final class CommitWriter {
     private final Schema schema;
     private final ByteSink body = new ByteSink();
-    private final ByteSink whole = new ByteSink();
     private final List<TimerKey> timers = new ArrayList<>();
 
     public CommitWriter(Schema schema) {
@@ -56,8 +55,7 @@ public final class CommitWriter {
 
     public void appendTo(Composite composite, UnitNode unit, long seq, Collection<Stamp> readFrom) {
         int flags = (readFrom.isEmpty() ? 0 : Commit.HAS_READS) | (timers.isEmpty() ? 0 : Commit.HAS_TIMERS);
-        whole.clear();
-        whole.append(composite.commits, 0, composite.commits.length);
+        ByteSink whole = composite.commits;
         whole.writeVarLong(((long) schema.code(unit) << Commit.FLAG_BITS) | flags);
         whole.writeVarLong(seq - composite.id);
         if (!readFrom.isEmpty()) {
@@ -73,6 +71,5 @@ public final class CommitWriter {
         }
         whole.writeVarLong(body.size());
         whole.append(body);
-        composite.commits = whole.toByteArray();
     }
 }

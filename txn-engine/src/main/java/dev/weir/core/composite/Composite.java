@@ -1,5 +1,7 @@
 package dev.weir.core.composite;
 
+import dev.weir.Status;
+import dev.weir.codec.ByteSink;
 import dev.weir.compensation.RollbackIntent;
 import dev.weir.core.common.BatchOptions;
 import dev.weir.core.common.CheckedBatch;
@@ -7,7 +9,9 @@ import dev.weir.core.common.EncodedValue;
 import dev.weir.core.common.FailureReason;
 import dev.weir.core.common.Lists;
 import dev.weir.core.schema.CompositeOutcome;
+import dev.weir.core.schema.CompositeOutcome.Result;
 import dev.weir.core.schema.Origin;
+import dev.weir.core.schema.Schema;
 import dev.weir.graph.UnitNode;
 import dev.weir.graph.UnitSet;
 import dev.weir.scheduler.ScheduledComposite;
@@ -19,21 +23,27 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A composite that has not ended. Its collections start as shared empty ones, since most never need their own. */
+/**
+ * A composite that has not ended. Its collections start as shared empty ones, since most never need their own. If it completes
+ * in its first run, the object is {@linkplain #clear cleared} for the next composite of its origin.
+ */
 public final class Composite extends ScheduledComposite {
-    static final byte[] NO_COMMITS = {};
-
-    public final long id;
     public final Origin origin;
-    public final Object input;
-    public final @Nullable String key;
-    public final long eventTime;
+
+    // Only begin sets these.
+    public long id;
+    public Object input = Trigger.NO_INPUT;
+    public @Nullable String key;
+    public long eventTime;
 
     /** By the clock of ages. For one that is back from the archive, the time at which it came back. */
-    public final long admitted;
+    public long admitted;
 
-    public final BatchOptions terms;
-    public final @Nullable UnitSet prefix;
+    public BatchOptions terms = BatchOptions.PLAIN;
+    public @Nullable UnitSet prefix;
+
+    /** The bytes of its input as its first program stores them, from when that was checked until it is first stored. */
+    public byte @Nullable [] encoded;
 
     /** Set as it is admitted. */
     public BatchWatermarks watermarks = BatchWatermarks.NONE;
@@ -43,7 +53,7 @@ public final class Composite extends ScheduledComposite {
     public Family family = Family.NONE;
 
     /** What its units have committed, as {@link Commit} reads it. */
-    public byte[] commits = NO_COMMITS;
+    public final ByteSink commits = new ByteSink(0);
 
     /** Triggers of joins that not all sources have triggered yet. */
     public List<Trigger> unmet = List.of();
@@ -71,7 +81,11 @@ public final class Composite extends ScheduledComposite {
     /** Whether it waits for the engine's clock to reach its time. */
     public boolean early;
 
+    /** Whether it has ended or has been paged out. It has a status only if it has ended. */
     public boolean ended;
+
+    public @Nullable Status status;
+    private @Nullable CompositeOutcome outcome;
 
     /** Kept by {@link Composites}: whether it changed in this segment, whether it is from an earlier one, its rows, its size, and whether it counts as waiting. */
     boolean touched;
@@ -90,16 +104,43 @@ public final class Composite extends ScheduledComposite {
     private @Nullable Ticket ticket;
     private List<Ticket> moreTickets = List.of();
 
-    public Composite(
-            long id, Origin origin, CheckedBatch arrival, long eventTime, long admitted, @Nullable UnitSet prefix) {
-        this.admitted = admitted;
-        this.id = id;
+    public Composite(Origin origin) {
         this.origin = origin;
+    }
+
+    public void begin(long id, CheckedBatch arrival, long eventTime, long admitted, @Nullable UnitSet prefix) {
+        this.id = id;
         this.input = arrival.value();
+        this.encoded = origin.sharesBytes() ? arrival.encoded() : null;
         this.key = arrival.key();
         this.eventTime = eventTime;
+        this.admitted = admitted;
         this.terms = arrival.terms();
         this.prefix = prefix;
+    }
+
+    /** Forgets all that one run with no failure can have left, so that it may begin again. */
+    public void clear() {
+        input = Trigger.NO_INPUT;
+        encoded = null;
+        terms = BatchOptions.PLAIN;
+        commits.clear();
+        replies = Map.of();
+        irreversible = false;
+        cascades = false;
+        ended = false;
+        status = null;
+        outcome = null;
+        ticket = null;
+        moreTickets = List.of();
+    }
+
+    public boolean hasCommitted() {
+        return commits.size() > 0;
+    }
+
+    public List<Commit> allCommits() {
+        return Commit.readAll(id, commits.toByteArray());
     }
 
     public boolean requires(UnitNode unit) {
@@ -165,7 +206,7 @@ public final class Composite extends ScheduledComposite {
 
     /** Its commits that have not been compensated. */
     public List<Commit> standing() {
-        return Commit.readAll(id, commits).stream()
+        return allCommits().stream()
                 .filter(commit -> rollback == null || !rollback.compensated.contains(commit.seq()))
                 .toList();
     }
@@ -182,12 +223,29 @@ public final class Composite extends ScheduledComposite {
         successor.moreTickets = moreTickets;
     }
 
-    public void tell(CompositeOutcome ending) {
+    /** For one that has ended. It is made only if somebody asks. */
+    public CompositeOutcome outcome(Schema schema) {
+        if (outcome == null) {
+            Map<String, EncodedValue> given = status == Status.ROLLED_BACK ? Map.of() : replies;
+            outcome =
+                    new CompositeOutcome(new Result(id, Objects.requireNonNull(status), trouble, shed, given), schema);
+        }
+        return outcome;
+    }
+
+    /** Tells its tickets how it has ended. */
+    public void tell(Schema schema) {
         if (ticket != null) {
-            ticket.ended(ending);
+            tell(ticket, schema);
             for (int i = 0; i < moreTickets.size(); i++) {
-                moreTickets.get(i).ended(ending);
+                tell(moreTickets.get(i), schema);
             }
+        }
+    }
+
+    private void tell(Ticket follower, Schema schema) {
+        if (!follower.count(Objects.requireNonNull(status))) {
+            follower.ended(outcome(schema));
         }
     }
 }

@@ -50,11 +50,12 @@ public final class CompositeRows {
         whole.clear();
         if (composite.finalRows == 0) {
             Form.HEAD.write(StoredComposite.head(composite, codes), whole);
+            composite.encoded = null;
         }
-        writeCommits(composite.commits, composite.finalCommitBytes);
+        writeCommits(composite.commits.array(), composite.finalCommitBytes, composite.commits.size());
         if (whole.size() >= LEAST_FINAL_BYTES) {
             composite.finalRows = putRows(composite.id, composite.finalRows);
-            composite.finalCommitBytes = composite.commits.length;
+            composite.finalCommitBytes = composite.commits.size();
         }
         composite.storedRows = putLastRows(
                 composite.id, StoredComposite.progress(composite, codes), composite.finalRows, composite.storedRows);
@@ -66,16 +67,16 @@ public final class CompositeRows {
             Loaded loaded = load(id, reader);
             whole.clear();
             Form.HEAD.write(loaded.stored().head(), whole);
-            writeCommits(loaded.stored().commits(), 0);
+            writeCommits(loaded.stored().commits(), 0, loaded.stored().commits().length);
             putLastRows(id, loaded.stored().progress(), 0, loaded.rows());
         }
     }
 
-    /** Writes the commits from an offset on as one part, if there are any. */
-    private void writeCommits(byte[] commits, int from) {
-        if (from < commits.length) {
-            whole.writeVarLong(commits.length - from);
-            whole.append(commits, from, commits.length - from);
+    /** Writes the commits between two offsets as one part, if there are any. */
+    private void writeCommits(byte[] commits, int from, int to) {
+        if (from < to) {
+            whole.writeVarLong(to - from);
+            whole.append(commits, from, to - from);
         }
     }
 

@@ -126,6 +126,15 @@ public final class Composites {
         }
     }
 
+    /** Lets go of one that has ended, and behind which stand only those that its own run has led to. */
+    public void forget(Composite composite) {
+        for (int i = fresh.size() - 1; i >= 0 && fresh.get(i).id >= composite.id; i--) {
+            if (fresh.get(i) == composite) {
+                fresh.remove(i);
+            }
+        }
+    }
+
     /** An unfinished composite, which this brings back if it is paged out. */
     public @Nullable Composite get(long id) {
         Composite found = older.get(id);
@@ -227,7 +236,7 @@ public final class Composites {
 
     /** Reckons what a composite takes as objects, beside its row. */
     public void measure(Composite composite) {
-        long bytes = COMPOSITE_BYTES + composite.commits.length + heapBytes(composite.trouble);
+        long bytes = COMPOSITE_BYTES + composite.commits.array().length + heapBytes(composite.trouble);
         bytes += composite.key == null ? 0 : KEY_BYTES + composite.key.length();
         List<ProgramNode> first = composite.origin.programs();
         bytes += first.isEmpty() ? 0 : schema.input(first.get(0)).codec().heapBytes(composite.input);

@@ -1,8 +1,8 @@
 package dev.weir.core.composite;
 
+import dev.weir.Status;
 import dev.weir.compensation.RollbackIntent;
 import dev.weir.core.tables.ReadWriteSet;
-import dev.weir.engine.Outcome;
 import dev.weir.graph.Graph;
 import org.jspecify.annotations.Nullable;
 
@@ -39,5 +39,5 @@ public interface Observer {
 
     default void rollingBack(Composite composite, RollbackIntent.Cause cause) {}
 
-    default void ended(Composite composite, Outcome outcome) {}
+    default void ended(Composite composite, Status status) {}
 }

@@ -374,7 +374,7 @@ public final class Step extends Task {
 
     @Override
     protected boolean isUnbegun() {
-        return stage() == Stage.FORWARD && attempts == 0 && composite.commits.length == 0;
+        return stage() == Stage.FORWARD && attempts == 0 && !composite.hasCommitted();
     }
 
     @Override

@@ -103,13 +103,17 @@ public record StoredComposite(Head head, byte[] commits, Progress progress) {
                 origin.name(),
                 origin.programs().isEmpty()
                         ? null
-                        : schema.input(origin.programs().get(0)).store(composite.input),
+                        : stored(schema.input(origin.programs().get(0)), composite.input, composite.encoded),
                 composite.key,
                 composite.eventTime,
                 composite.admitted,
                 composite.terms.isPlain() ? null : composite.terms,
                 composite.watermarks.byWindow(),
                 composite.watermarks.timed());
+    }
+
+    private static EncodedValue stored(NamedCodec slot, Object input, byte @Nullable [] encoded) {
+        return encoded == null ? slot.store(input) : new EncodedValue(slot.code(), encoded);
     }
 
     static Progress progress(Composite composite, Schema schema) {
@@ -174,11 +178,9 @@ public record StoredComposite(Head head, byte[] commits, Progress progress) {
 
     private static StoredTrigger of(Composite composite, Trigger trigger, boolean announced, Schema schema) {
         Wait wait = trigger.wait;
-        NamedCodec slot = schema.input(trigger.program);
         boolean shares = trigger.sharesInputWith(composite);
-        byte[] bytes = shares ? NO_BYTES : trigger.encoded;
+        EncodedValue input = stored(schema.input(trigger.program), trigger.input, shares ? NO_BYTES : trigger.encoded);
         trigger.encoded = null;
-        EncodedValue input = bytes == null ? slot.store(trigger.input) : new EncodedValue(slot.code(), bytes);
         return new StoredTrigger(
                 trigger.program.name(),
                 trigger.source == null ? null : input,

@@ -1,5 +1,6 @@
 package dev.weir.core.composite;
 
+import dev.weir.Status;
 import dev.weir.WeirException;
 import dev.weir.engine.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,11 @@ public interface Ticket {
 
         @Override
         public void ended(Outcome outcome) {}
+
+        @Override
+        public boolean count(Status status) {
+            return true;
+        }
     };
 
     /** One arrival has been taken in: as the composite with this id, or with 0 as none so far. */
@@ -25,6 +31,11 @@ public interface Ticket {
     default void repeats() {}
 
     void ended(Outcome outcome);
+
+    /** In place of {@link #ended}, for one that needs no more than the status. It says whether it is such a one. */
+    default boolean count(Status status) {
+        return false;
+    }
 
     /**
      * Its composite leaves the heap. If a time may come from which nobody can hear its news, it says so, and then runs the

@@ -9,8 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One request, within a composite, that a program run. */
 public final class Trigger implements RunningCode {
+    static final Object NO_INPUT = "";
+
     public final ProgramNode program;
-    public final Object input;
+    public Object input;
+
+    /** How often it has been cleared for another composite. */
+    private int uses;
 
     /** The bytes of its input, from when that was checked until its composite is first stored. */
     public byte @Nullable [] encoded;
@@ -38,6 +43,18 @@ public final class Trigger implements RunningCode {
         this.program = program;
         this.input = input;
         this.source = source;
+    }
+
+    /** Lets go of its input. The next composite of its origin gives it another. */
+    public void clear() {
+        input = NO_INPUT;
+        encoded = null;
+        uses++;
+    }
+
+    @Override
+    public int uses() {
+        return uses;
     }
 
     @Override

@@ -7,23 +7,19 @@ import dev.weir.core.admission.Deduplicator;
 import dev.weir.core.admission.KeptFailures;
 import dev.weir.core.common.BatchOptions;
 import dev.weir.core.common.CheckedBatch;
-import dev.weir.core.common.EncodedValue;
 import dev.weir.core.composite.Archive;
-import dev.weir.core.composite.Archive.Ended;
 import dev.weir.core.composite.ArchiveIndex;
 import dev.weir.core.composite.Composite;
 import dev.weir.core.composite.Composites;
 import dev.weir.core.composite.Observer;
 import dev.weir.core.rollback.PendingSearches;
 import dev.weir.core.schema.CompositeOutcome;
-import dev.weir.core.schema.CompositeOutcome.Result;
 import dev.weir.core.schema.Origin;
 import dev.weir.core.schema.Origins;
 import dev.weir.core.schema.Schema;
 import dev.weir.core.time.Watermarks;
 import dev.weir.graph.Graph;
 import dev.weir.graph.ProgramNode;
-import java.util.Map;
 import java.util.Optional;
 
 /** Ends composites: archives them, tells who is waiting, and counts. */
@@ -76,33 +72,29 @@ public final class CompositeFinisher {
         if (composite.trouble == null && composite.shed.isEmpty()) {
             end(composite, Status.COMPLETED);
         } else {
-            end(composite, composite.trouble == null && composite.commits.length == 0 ? Status.SHED : Status.PARTIAL);
+            end(composite, composite.trouble == null && !composite.hasCommitted() ? Status.SHED : Status.PARTIAL);
         }
     }
 
     void end(Composite composite, Status status) {
         composites.remove(composite);
         watermarks.release(composite);
-
-        Ended archived = Ended.of(composite, status);
-        archive.add(archived);
+        composite.status = status;
+        archive.add(composite, status);
         archiveIndex.ended(composite);
-        searches.ended(archived);
-        Map<String, EncodedValue> replies = status == Status.ROLLED_BACK ? Map.of() : composite.replies;
-        Result result = new Result(composite.id, status, composite.trouble, composite.shed, replies);
+        searches.ended(composite.id, archive);
         if (composite.terms.idempotencyKey() != null) {
-            deduplicator.ended(composite, result);
+            deduplicator.ended(composite, composite.outcome(schema).result);
         }
-        CompositeOutcome ending = new CompositeOutcome(result, schema);
-        observer.ended(composite, ending);
-        composite.tell(ending);
+        observer.ended(composite, status);
+        composite.tell(schema);
         if (composite.family.orNull() != null) {
-            children.ended(composite, result);
+            children.ended(composite, composite.outcome(schema).result);
         }
         if (status != Status.COMPLETED
                 && composite.family.link() == null
                 && composite.origin.kind() != Origin.Kind.ARCHIVE) {
-            didNotComplete(composite, ending);
+            didNotComplete(composite, composite.outcome(schema));
         }
     }
 

@@ -122,10 +122,14 @@ public final class Dispatcher {
     /** Runs the step of a composite that has just been admitted with nothing ahead of it, and is in no order yet. */
     public void runAtOnce(Step step) {
         Throwable error = runner.run(step);
-        if (error != null || !runner.effects.triggers.isEmpty() || !runner.effects.children.isEmpty()) {
+        boolean done = error == null && runner.effects.triggers.isEmpty() && runner.effects.children.isEmpty();
+        if (!done) {
             starter.enterLate(step.composite);
         }
         ran(step, error);
+        if (done && step.composite.status == Status.COMPLETED) {
+            starter.reuse(step);
+        }
     }
 
     private void ran(Step step, @Nullable Throwable error) {

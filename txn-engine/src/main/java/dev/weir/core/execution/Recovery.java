@@ -258,16 +258,16 @@ public final class Recovery {
         StoredComposite.Progress stored = whole.progress();
         BatchOptions terms = Objects.requireNonNullElse(head.terms(), BatchOptions.PLAIN);
         Object input = head.input() == null ? "" : schema.restoreWhole(head.input());
-        Composite composite = new Composite(
+        Composite composite = new Composite(origins.find(head.kind(), head.origin()));
+        composite.begin(
                 id,
-                origins.find(head.kind(), head.origin()),
                 new CheckedBatch(input, head.key(), head.eventTime(), terms, null),
                 head.eventTime(),
                 head.admitted(),
                 terms.prefix(graph));
         Function<StoredTrigger, Trigger> triggers = trigger -> trigger(composite, current.apply(trigger), whole);
         composite.watermarks = head.batchWatermarks();
-        composite.commits = whole.commits();
+        composite.commits.append(whole.commits(), 0, whole.commits().length);
         composite.replies = stored.replies();
         composite.shed = stored.shed();
         composite.trouble = stored.trouble();
@@ -368,7 +368,7 @@ public final class Recovery {
 
     /** A unit runs once, and after those that precede it. */
     private void checkOrder(Composite composite) {
-        for (Commit commit : Commit.readAll(composite.id, composite.commits)) {
+        for (Commit commit : composite.allCommits()) {
             UnitNode done = commit.unit(schema);
             for (Step step : composite.steps()) {
                 if (step.stage() == Stage.FORWARD && done.prefix().contains(step.unit())) {

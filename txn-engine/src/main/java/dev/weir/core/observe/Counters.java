@@ -5,7 +5,6 @@ import dev.weir.core.composite.Composite;
 import dev.weir.core.composite.Observer;
 import dev.weir.core.composite.Step;
 import dev.weir.core.tables.ReadWriteSet;
-import dev.weir.engine.Outcome;
 import dev.weir.graph.Graph;
 import dev.weir.graph.UnitNode;
 import java.util.Collections;
@@ -59,8 +58,8 @@ public final class Counters implements Observer {
     }
 
     @Override
-    public void ended(Composite composite, Outcome outcome) {
-        ended[outcome.status().ordinal()]++;
+    public void ended(Composite composite, Status status) {
+        ended[status.ordinal()]++;
     }
 
     public OfUnit of(UnitNode unit) {

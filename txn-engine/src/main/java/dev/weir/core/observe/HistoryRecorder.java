@@ -2,6 +2,7 @@ package dev.weir.core.observe;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.weir.Status;
 import dev.weir.compensation.RollbackIntent;
 import dev.weir.core.composite.Composite;
 import dev.weir.core.composite.Family;
@@ -10,7 +11,6 @@ import dev.weir.core.composite.Step;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.StoreMetadata;
 import dev.weir.core.tables.ReadWriteSet;
-import dev.weir.engine.Outcome;
 import dev.weir.graph.Graph;
 import dev.weir.graph.ProgramNode;
 import dev.weir.graph.UnitNode;
@@ -181,8 +181,8 @@ public final class HistoryRecorder implements Observer {
     }
 
     @Override
-    public void ended(Composite composite, Outcome outcome) {
-        event("end", journal.next(), composite, json -> json.writeStringField("outcome", word(outcome.status())));
+    public void ended(Composite composite, Status status) {
+        event("end", journal.next(), composite, json -> json.writeStringField("outcome", word(status)));
     }
 
     /** From here on, a read of this row, which is gone, has version 0. */

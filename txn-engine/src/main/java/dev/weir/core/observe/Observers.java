@@ -1,11 +1,11 @@
 package dev.weir.core.observe;
 
+import dev.weir.Status;
 import dev.weir.compensation.RollbackIntent;
 import dev.weir.core.composite.Composite;
 import dev.weir.core.composite.Observer;
 import dev.weir.core.composite.Step;
 import dev.weir.core.tables.ReadWriteSet;
-import dev.weir.engine.Outcome;
 import dev.weir.graph.Graph;
 import org.jspecify.annotations.Nullable;
 
@@ -84,8 +84,8 @@ public record Observers(Observer first, Observer second) implements Observer {
     }
 
     @Override
-    public void ended(Composite composite, Outcome outcome) {
-        first.ended(composite, outcome);
-        second.ended(composite, outcome);
+    public void ended(Composite composite, Status status) {
+        first.ended(composite, status);
+        second.ended(composite, status);
     }
 }

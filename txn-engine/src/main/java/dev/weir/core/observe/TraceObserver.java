@@ -1,13 +1,14 @@
 package dev.weir.core.observe;
 
+import dev.weir.Status;
 import dev.weir.core.common.EngineSettings;
 import dev.weir.core.common.FailureReason;
 import dev.weir.core.composite.Composite;
 import dev.weir.core.composite.Observer;
 import dev.weir.core.composite.Step;
 import dev.weir.core.journal.Clocks;
+import dev.weir.core.schema.Schema;
 import dev.weir.core.tables.ReadWriteSet;
-import dev.weir.engine.Outcome;
 import dev.weir.engine.Tracer;
 import dev.weir.engine.Tracer.Activity;
 import dev.weir.engine.Tracer.Kind;
@@ -18,7 +19,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the activities that the tracer gets once the open segment is durable. */
-public record TraceObserver(Tracer tracer, Clocks clocks, List<ListenerEvent> events) implements Observer {
+public record TraceObserver(Tracer tracer, Schema schema, Clocks clocks, List<ListenerEvent> events)
+        implements Observer {
     @Override
     public void committed(Step step, long seq, @Nullable ReadWriteSet rows) {
         ran(step, null);
@@ -51,14 +53,14 @@ public record TraceObserver(Tracer tracer, Clocks clocks, List<ListenerEvent> ev
     }
 
     @Override
-    public void ended(Composite composite, Outcome outcome) {
+    public void ended(Composite composite, Status status) {
         if (composite.terms.isTraced()) {
             add(
                     Kind.COMPOSITE,
                     composite.origin.name(),
                     composite,
                     clocks.readingAt(composite.admitted),
-                    outcome.reason());
+                    composite.outcome(schema).reason());
         }
     }
 

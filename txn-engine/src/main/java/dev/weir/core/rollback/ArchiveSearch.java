@@ -126,7 +126,7 @@ public final class ArchiveSearch implements ArchiveReader {
         for (Composite composite : unfinished) {
             if (cascades && (composite.read || composite.origin.kind() == Origin.Kind.ARCHIVE)) {
                 // They are in memory anyway, so remembering them costs the search nothing.
-                filter.offer(candidate(composite.id, Optional.empty(), composite.commits, 0), 0);
+                filter.offer(candidate(composite.id, Optional.empty(), composite.commits.toByteArray(), 0), 0);
             }
         }
     }

@@ -59,7 +59,7 @@ public final class CascadeHold {
 
     private void look() {
         List<Composite> writers = composites.all().stream()
-                .filter(composite -> composite.cascades && composite.commits.length > 0)
+                .filter(composite -> composite.cascades && composite.hasCommitted())
                 .toList();
         holder = writers.stream()
                 .min(Comparator.comparingLong(composite -> composite.id))

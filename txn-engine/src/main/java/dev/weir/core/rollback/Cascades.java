@@ -264,16 +264,11 @@ public final class Cascades {
         Ended ended = Objects.requireNonNull(archived.get(id));
         CheckedBatch arrival =
                 new CheckedBatch(ended, ended.key(), ended.eventTime(), BatchOptions.carrying(ended.headers()), null);
-        Composite composite = new Composite(
-                id,
-                origins.find(Origin.Kind.ARCHIVE, schema.name(ended.origin())),
-                arrival,
-                ended.eventTime(),
-                clocks.age(),
-                null);
+        Composite composite = new Composite(origins.find(Origin.Kind.ARCHIVE, schema.name(ended.origin())));
+        composite.begin(id, arrival, ended.eventTime(), clocks.age(), null);
         composite.cascades = true;
         composite.note = ended.note();
-        composite.commits = ended.commits();
+        composite.commits.append(ended.commits(), 0, ended.commits().length);
         composite.family = ended.family();
         families.enter(composite);
         composites.addOld(composite);

@@ -1,6 +1,7 @@
 package dev.weir.core.rollback;
 
 import dev.weir.core.common.EngineSettings;
+import dev.weir.core.composite.Archive;
 import dev.weir.core.composite.Archive.Ended;
 import dev.weir.core.composite.ArchiveIndex;
 import dev.weir.core.composite.Composite;
@@ -88,14 +89,15 @@ public final class PendingSearches {
         return graph.cascades() ? composites.all() : List.of();
     }
 
-    public void ended(Ended ended) {
+    /** The archive has just taken in a composite. */
+    public void ended(long id, Archive archive) {
         if (pending.isEmpty()) {
             return;
         }
         if (graph.cascades()) {
-            pending.forEach(search -> search.ended(ended));
-        } else if (byVictim.containsKey(ended.id())) {
-            byVictim.get(ended.id()).ended(ended);
+            archive.readLast(ended -> pending.forEach(search -> search.ended(ended)));
+        } else if (byVictim.containsKey(id)) {
+            archive.readLast(byVictim.get(id)::ended);
         }
     }
 

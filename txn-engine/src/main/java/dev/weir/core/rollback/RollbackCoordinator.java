@@ -100,7 +100,7 @@ public final class RollbackCoordinator {
     public Next fail(Step step, FailureReason trouble) {
         Composite composite = step.composite;
         boolean alone = composite.firstTask() == step && step.sibling() == null;
-        if (!alone || composite.family.link() != null || composite.commits.length > 0 || step.attempts > 0) {
+        if (!alone || composite.family.link() != null || composite.hasCommitted() || step.attempts > 0) {
             return enlist(composite, new RollbackPlan(composite.id), Cause.FAILURE, trouble, false);
         }
         // The usual refusal meets no commit and no call, so there is nothing to plan.
@@ -147,7 +147,7 @@ public final class RollbackCoordinator {
         composites.touch(composite);
         plan.join(composite.id);
         boolean failed = cause == Cause.FAILURE && !trouble.refused();
-        for (Commit commit : Commit.readAll(composite.id, composite.commits)) {
+        for (Commit commit : composite.allCommits()) {
             commit.timers().forEach(timer -> timers.withdraw(timer, composite.id, failed));
         }
         for (Step step : composite.steps()) {

@@ -30,10 +30,13 @@ final class Watchdog {
         private @Nullable Object seen;
         private long looks;
 
-        @SuppressWarnings("ReferenceEquality") // Each run and each segment is an object of its own.
-        long look(@Nullable Object now) {
-            looks = now != null && now == seen ? looks + 1 : 0;
+        private long seenUse;
+
+        @SuppressWarnings("ReferenceEquality") // Two runs or segments may be equal.
+        long look(@Nullable Object now, long use) {
+            looks = now != null && now == seen && use == seenUse ? looks + 1 : 0;
             seen = now;
+            seenUse = use;
             return looks;
         }
     }
@@ -68,7 +71,7 @@ final class Watchdog {
     private void look() {
         try {
             lookAtCore();
-            boolean slow = commit.look(committer.inHand()) * period >= SLOW_COMMIT_MILLIS;
+            boolean slow = commit.look(committer.inHand(), 0) * period >= SLOW_COMMIT_MILLIS;
             openCore.healthMonitor.set(
                     Problem.STORE_SLOW, slow ? "The store has taken over 10 seconds for one commit." : null);
             lookAtDisk();
@@ -87,7 +90,7 @@ final class Watchdog {
 
     private void lookAtCore() {
         RunningCode activity = openCore.core.activity();
-        long held = program.look(activity) * period;
+        long held = program.look(activity, activity == null ? 0 : activity.uses()) * period;
         long limit = openCore.settings.watchdogMillis;
         if (activity == null || held < limit) {
             openCore.healthMonitor.set(Problem.CORE_HELD, null);
