@@ -9,6 +9,16 @@ final class LongStack {
 
     private long[] values = new long[INITIAL];
     private int size;
+    private final int kept;
+
+    LongStack() {
+        this(KEPT);
+    }
+
+    /** When it is cleared, it keeps room for up to so many. */
+    LongStack(int kept) {
+        this.kept = kept;
+    }
 
     void push(long value) {
         if (size == values.length) {
@@ -45,7 +55,7 @@ final class LongStack {
     /** Drops everything, and lets go of the array if it grew large. */
     void clear() {
         size = 0;
-        if (values.length > KEPT) {
+        if (values.length > kept) {
             values = new long[INITIAL];
         }
     }

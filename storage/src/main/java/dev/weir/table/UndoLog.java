@@ -17,8 +17,11 @@ final class UndoLog {
 
     private static final Party NOBODY = () -> {};
 
+    /** There is one log, so it can afford not to grow again for each large transaction. */
+    private static final int KEPT_LONGS = 1 << 18;
+
     private final List<Party> parties = new ArrayList<>();
-    private final LongStack longs = new LongStack();
+    private final LongStack longs = new LongStack(KEPT_LONGS);
     private final ByteSink bytes = new ByteSink();
     private final ArrayList<@Nullable Object> objects = new ArrayList<>();
     private final List<Runnable> atCommit = new ArrayList<>();
