@@ -7,14 +7,13 @@ import dev.weir.core.Core;
 import dev.weir.core.common.FailureReason;
 import dev.weir.core.common.Lists;
 import dev.weir.core.composite.ClientAddress;
-import dev.weir.core.composite.Ticket;
+import dev.weir.core.routing.AddressedTicket;
 import dev.weir.core.routing.Mailboxes;
 import dev.weir.core.routing.Mailboxes.Mail;
 import dev.weir.core.routing.RoutedWork;
 import dev.weir.core.routing.Router;
 import dev.weir.core.schema.CompositeOutcome;
-import dev.weir.core.schema.PortableValues;
-import dev.weir.engine.Outcome;
+import dev.weir.core.schema.PortableValues.Value;
 import dev.weir.table.Tables;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -28,62 +27,46 @@ import java.util.concurrent.ConcurrentHashMap;
 @SuppressWarnings(
         "NullAway.Init") // It is given the tables before the core is made, and the core before its first seal.
 final class Responses implements Router {
-    /** Follows one request's work. Its address is stored with that work, so whichever leader ends it answers. */
-    final class MailTicket implements Ticket {
-        private final ClientAddress address;
+    /** Answers one request by mail. */
+    final class MailTicket extends AddressedTicket {
         private final Map<Status, Integer> tally = new EnumMap<>(Status.class);
-        private boolean repeat;
 
         private MailTicket(ClientAddress address) {
-            this.address = address;
+            super(address);
         }
 
         @Override
-        public ClientAddress address() {
-            return address;
-        }
-
-        @Override
-        public void repeats() {
-            repeat = true;
-        }
-
-        @Override
-        public void accepted(long id) {
-            if (!address.tallied()) {
-                post(address.client(), new Notice.Accepted(address.request(), id, repeat));
-            }
+        protected void sendAccepted(long id, boolean isRepeat) {
+            post(address.client(), new Notice.Accepted(address.request(), id, isRepeat));
         }
 
         @Override
         public void admitted() {
             if (address.tallied()) {
-                post(address.client(), new Notice.Accepted(address.request(), 0, false));
+                sendAccepted(0, false);
             }
         }
 
         @Override
-        public void ended(Outcome outcome) {
-            if (address.tallied()) {
-                if (tally.isEmpty()) {
-                    counting.add(this);
-                }
-                tally.merge(outcome.status(), 1, Integer::sum);
-                return;
+        protected void tally(Status status) {
+            if (tally.isEmpty()) {
+                counting.add(this);
             }
-            CompositeOutcome ended = (CompositeOutcome) outcome;
-            FailureReason trouble = ended.result.trouble();
+            tally.merge(status, 1, Integer::sum);
+        }
+
+        @Override
+        protected void sendEnded(CompositeOutcome.Result result, List<Value> replies) {
+            FailureReason trouble = result.trouble();
             post(
                     address.client(),
                     new Notice.Ended(
                             address.request(),
-                            ended.id(),
-                            ended.status(),
+                            result.id(),
+                            result.status(),
                             trouble == null ? null : new FailureReason(trouble.reason(), trouble.refused(), null),
-                            ended.shed(),
-                            ended.result.replies().values().stream()
-                                    .map(reply -> PortableValues.value(ended.schema, reply))
-                                    .toList()));
+                            result.shed(),
+                            replies));
         }
 
         @Override
