@@ -38,7 +38,7 @@ public final class Bytes {
     }
 
     /** Each bit of it depends on all of the bytes, and not linearly, so that sums of such hashes differ too. */
-    static long longHash(byte[] bytes) {
+    public static long longHash(byte[] bytes) {
         return longHash(0, bytes);
     }
 

@@ -14,10 +14,12 @@ import dev.weir.core.journal.Journal;
 import dev.weir.core.schema.Schema;
 import dev.weir.core.time.Signals;
 import dev.weir.core.time.Watermarks;
+import dev.weir.disk.Bytes;
 import dev.weir.scheduler.Scheduler;
 import dev.weir.scheduler.Task;
 import dev.weir.scheduler.Waits.Wait;
 import dev.weir.table.Rows;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -163,13 +165,7 @@ public final class Pager {
             parts.add("commit " + commit.unitCode());
             commit.codes(schema).forEach(code -> parts.add("done " + code));
         }
-        long hash = 0;
-        for (String part : parts) {
-            for (int i = 0; i < part.length(); i++) {
-                hash = Long.rotateLeft((hash ^ part.charAt(i)) * 0x9E3779B97F4A7C15L, 29);
-            }
-        }
-        return hash;
+        return Bytes.longHash(String.join("\n", parts).getBytes(StandardCharsets.UTF_8));
     }
 
     private String form(Trigger trigger) {
