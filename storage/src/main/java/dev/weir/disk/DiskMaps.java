@@ -70,9 +70,7 @@ public final class DiskMaps implements AutoCloseable {
                         .findFirst()
                 : Optional.empty();
         return new DiskMaps(
-                other.map(provider -> provider.in(directory, cacheBytes))
-                        .orElseGet(() -> new LocalFile(directory, cipher, cacheBytes)),
-                heapBudget);
+                new LocalFile(other.orElseGet(() -> new MvStoreFiles(cipher)), directory, cacheBytes), heapBudget);
     }
 
     public static long cacheBytes(long heapBudget) {

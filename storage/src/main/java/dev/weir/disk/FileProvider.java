@@ -1,10 +1,22 @@
 package dev.weir.disk;
 
+import java.io.IOException;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 
-/** A service that supplies the local file of a store which is not encrypted, in place of {@link LocalFile}. */
+/** The library behind a {@link LocalFile}. A service takes the place of MVStore, unless the store is encrypted. */
 public interface FileProvider {
-    /** With no directory it is a temporary file. Nothing is made before the first write. */
-    SortedFile in(@Nullable Path directory, long cacheBytes);
+    /** Of its file or directory. */
+    String name();
+
+    Path createTemporary() throws IOException;
+
+    SortedMaps open(Path place, long cacheBytes);
+
+    /** Throws if another engine has it open. */
+    void delete(Path place) throws IOException;
+
+    /** See {@link SortedFile#commitsAtOnce}. */
+    boolean commitsAtOnce();
+
+    boolean cachesOnHeap();
 }

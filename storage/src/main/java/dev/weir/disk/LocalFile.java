@@ -2,31 +2,39 @@ package dev.weir.disk;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link SortedFile} on the machine's disk. It is made by the first write. */
 public final class LocalFile implements SortedFile {
-    private static final String NAME = "tables.mv";
-
     private final @Nullable Path directory;
-    private final @Nullable PageCipher cipher;
+    private final FileProvider provider;
     private final long cacheBytes;
+
+    /** To close a native library's maps under a read would crash the process. */
+    private final ReadWriteLock reading = new ReentrantReadWriteLock();
+
     private @Nullable Path file;
-    private volatile @Nullable MvStoreMaps open;
+    private volatile @Nullable SortedMaps open;
+
+    /** One of MVStore. */
+    public LocalFile(@Nullable Path directory, @Nullable PageCipher cipher, long cacheBytes) {
+        this(new MvStoreFiles(cipher), directory, cacheBytes);
+    }
 
     /** With no directory it is a temporary file, which goes when this is closed. */
-    public LocalFile(@Nullable Path directory, @Nullable PageCipher cipher, long cacheBytes) {
+    public LocalFile(FileProvider provider, @Nullable Path directory, long cacheBytes) {
         this.directory = directory;
-        this.cipher = cipher;
+        this.provider = provider;
         this.cacheBytes = cacheBytes;
-        file = directory == null ? null : directory.resolve(NAME);
+        file = directory == null ? null : directory.resolve(provider.name());
     }
 
     @Override
@@ -34,19 +42,19 @@ public final class LocalFile implements SortedFile {
         return open != null || (file != null && Files.exists(file));
     }
 
-    private MvStoreMaps opened() {
-        MvStoreMaps maps = open;
+    private SortedMaps opened() {
+        SortedMaps maps = open;
         if (maps != null) {
             return maps;
         }
         try {
             file = directory == null
-                    ? Files.createTempFile("weir-", "-" + NAME)
-                    : Files.createDirectories(directory).resolve(NAME);
+                    ? provider.createTemporary()
+                    : Files.createDirectories(directory).resolve(provider.name());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        maps = new MvStoreMaps(file, cipher, cacheBytes);
+        maps = provider.open(file, cacheBytes);
         open = maps;
         // Where the system lets an open file go, not even a kill leaves it behind.
         if (directory == null && file.toFile().delete()) {
@@ -55,16 +63,23 @@ public final class LocalFile implements SortedFile {
         return maps;
     }
 
+    private <R> Optional<R> read(Function<SortedMaps, @Nullable R> reader) {
+        reading.readLock().lock();
+        try {
+            return Optional.ofNullable(open).map(reader);
+        } finally {
+            reading.readLock().unlock();
+        }
+    }
+
     @Override
     public byte @Nullable [] get(int map, byte[] key) {
-        MvStoreMaps maps = open;
-        return maps == null ? null : maps.get(map, key);
+        return this.<byte[]>read(maps -> maps.get(map, key)).orElse(null);
     }
 
     @Override
     public List<Pair> read(int map, byte[] from, byte[] to, boolean descending, int limit) {
-        MvStoreMaps maps = open;
-        return maps == null ? List.of() : maps.read(map, from, to, descending, limit);
+        return read(maps -> maps.read(map, from, to, descending, limit)).orElse(List.of());
     }
 
     @Override
@@ -89,45 +104,40 @@ public final class LocalFile implements SortedFile {
     }
 
     @Override
+    public boolean commitsAtOnce() {
+        return provider.commitsAtOnce();
+    }
+
+    @Override
     public void clear() {
         closeMaps();
         if (file == null || !Files.exists(file)) {
             return;
         }
         try {
-            if (isLocked(file)) {
-                throw new IllegalStateException("another engine is using it");
-            }
-            Files.delete(file);
+            provider.delete(file);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static boolean isLocked(Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
-            return channel.tryLock() == null;
-        } catch (OverlappingFileLockException e) {
-            return true;
-        }
-    }
-
     @Override
     public long bytes() {
-        MvStoreMaps maps = open;
+        SortedMaps maps = open;
         return maps == null ? 0 : maps.bytes();
     }
 
     @Override
     public long heapBytes() {
-        return Math.min(cacheBytes, bytes());
+        return provider.cachesOnHeap() ? Math.min(cacheBytes, bytes()) : 0;
     }
 
     private void closeMaps() {
-        MvStoreMaps maps = open;
-        open = null;
-        if (maps != null) {
-            maps.close();
+        reading.writeLock().lock();
+        try (SortedMaps closed = open) {
+            open = null;
+        } finally {
+            reading.writeLock().unlock();
         }
     }
 
@@ -142,6 +152,8 @@ public final class LocalFile implements SortedFile {
 
     @Override
     public String toString() {
-        return directory == null ? "a temporary file" : directory.resolve(NAME).toString();
+        return directory == null
+                ? "a temporary file"
+                : directory.resolve(provider.name()).toString();
     }
 }

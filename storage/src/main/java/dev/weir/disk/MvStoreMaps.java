@@ -16,7 +16,7 @@ import org.h2.mvstore.SingleFileStore;
 import org.jspecify.annotations.Nullable;
 
 /** An open MVStore, with no thread of its own. Nothing of that library is loaded before this class is. */
-final class MvStoreMaps {
+final class MvStoreMaps implements SortedMaps {
     /** Each write of a random key rewrites its whole page, so pages are small. */
     private static final int KEYS_PER_PAGE = 20;
 
@@ -26,12 +26,18 @@ final class MvStoreMaps {
     /** Pages that are being rewritten take over ten times their stored size on the heap, so a compaction takes few. */
     private static final int COMPACTION_SHARE = 4;
 
+    /**
+     * Cached pages are many small objects, and where rows are used at random each lives just long enough for the collector to
+     * copy it. To read a page again from the operating system costs less, so only this part of the room is a cache.
+     */
+    private static final int CACHE_SHARE = 8;
+
     private static final int MIB = 1 << 20;
 
     /** After a crash, MVStore starts from its header, which by itself may lag so far that the last commits are not found. */
     private static final class Chunks extends SingleFileStore {
         Chunks(int cacheMebibytes) {
-            super(new HashMap<>(Map.of("cacheSize", cacheMebibytes, "cacheConcurrency", 4)));
+            super(new HashMap<>(Map.of("cacheSize", cacheMebibytes, "cacheConcurrency", cacheMebibytes < 4 ? 1 : 4)));
         }
 
         /** Points the header at the last commit, and syncs. */
@@ -50,7 +56,7 @@ final class MvStoreMaps {
     MvStoreMaps(Path file, @Nullable PageCipher cipher, long cacheBytes) {
         type = new PageType(cipher);
         mostUnsaved = (int) Math.max(MIB, Math.min(32 * MIB, cacheBytes / 2));
-        chunks = new Chunks((int) Math.max(1, cacheBytes / MIB));
+        chunks = new Chunks((int) Math.max(1, cacheBytes / CACHE_SHARE / MIB));
         chunks.open(UninterruptiblePath.nameOf(file), false, null);
         try {
             store = new MVStore.Builder()
@@ -82,7 +88,8 @@ final class MvStoreMaps {
                         new MVMap.Builder<byte[], byte[]>().keyType(type).valueType(type)));
     }
 
-    byte @Nullable [] get(int map, byte[] key) {
+    @Override
+    public byte @Nullable [] get(int map, byte[] key) {
         MVMap<byte[], byte[]> open = maps.get(map);
         MVStore.TxCounter version = store.registerVersionUsage();
         try {
@@ -92,7 +99,8 @@ final class MvStoreMaps {
         }
     }
 
-    List<Pair> read(int map, byte[] from, byte[] to, boolean descending, int limit) {
+    @Override
+    public List<Pair> read(int map, byte[] from, byte[] to, boolean descending, int limit) {
         MVMap<byte[], byte[]> open = maps.get(map);
         if (open == null) {
             return List.of();
@@ -113,7 +121,8 @@ final class MvStoreMaps {
         }
     }
 
-    void put(int map, byte[] key, byte @Nullable [] value) {
+    @Override
+    public void put(int map, byte[] key, byte @Nullable [] value) {
         if (value == null) {
             open(map).remove(key);
         } else {
@@ -124,16 +133,19 @@ final class MvStoreMaps {
         }
     }
 
-    Set<Integer> maps() {
+    @Override
+    public Set<Integer> maps() {
         return Set.copyOf(maps.keySet());
     }
 
-    void drop(int map) {
+    @Override
+    public void drop(int map) {
         store.removeMap(open(map));
         maps.remove(map);
     }
 
-    void commit() {
+    @Override
+    public void commit() {
         save();
         for (int left = 1 + savesSinceCommit;
                 left > 0 && store.compact(LEAST_FILL, mostUnsaved / COMPACTION_SHARE);
@@ -150,12 +162,13 @@ final class MvStoreMaps {
         chunks.updateHeader();
     }
 
-    long bytes() {
+    @Override
+    public long bytes() {
         return chunks.size();
     }
 
-    /** What has not been committed is lost, as in a crash. */
-    void close() {
+    @Override
+    public void close() {
         store.closeImmediately();
     }
 }

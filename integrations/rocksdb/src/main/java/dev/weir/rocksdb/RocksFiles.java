@@ -1,16 +1,42 @@
 package dev.weir.rocksdb;
 
 import dev.weir.disk.FileProvider;
-import dev.weir.disk.SortedFile;
+import dev.weir.disk.SortedMaps;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 
-/** The service. It loads nothing of RocksDB. */
+/** The service that makes and deletes directories of RocksDB. It loads nothing of that library. */
 public final class RocksFiles implements FileProvider {
     public RocksFiles() {}
 
     @Override
-    public SortedFile in(@Nullable Path directory, long cacheBytes) {
-        return new RocksFile(directory, cacheBytes);
+    public String name() {
+        return "tables.rocksdb";
+    }
+
+    @Override
+    public Path createTemporary() throws IOException {
+        return Files.createTempDirectory("weir-" + name());
+    }
+
+    @Override
+    public SortedMaps open(Path place, long cacheBytes) {
+        return new RocksMaps(place, cacheBytes);
+    }
+
+    @Override
+    public void delete(Path place) {
+        RocksMaps.destroy(place);
+    }
+
+    @Override
+    public boolean commitsAtOnce() {
+        return true;
+    }
+
+    @Override
+    public boolean cachesOnHeap() {
+        return false;
     }
 }

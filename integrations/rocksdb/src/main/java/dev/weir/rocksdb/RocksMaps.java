@@ -1,6 +1,7 @@
 package dev.weir.rocksdb;
 
 import dev.weir.disk.SortedFile.Pair;
+import dev.weir.disk.SortedMaps;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
 /** An open RocksDB. Each key begins with its map's number. Nothing of that library is loaded before this class is. */
-final class RocksMaps implements AutoCloseable {
+final class RocksMaps implements SortedMaps {
     /** The map that has a key for each of the others. */
     private static final int CATALOG = Integer.MAX_VALUE;
 
@@ -102,7 +103,8 @@ final class RocksMaps implements AutoCloseable {
                 .array();
     }
 
-    byte @Nullable [] get(int map, byte[] key) {
+    @Override
+    public byte @Nullable [] get(int map, byte[] key) {
         try {
             return database.get(key(map, key));
         } catch (RocksDBException e) {
@@ -111,7 +113,8 @@ final class RocksMaps implements AutoCloseable {
     }
 
     /** The bounds are RocksDB's own, so that it passes over no removed key beyond them. */
-    List<Pair> read(int map, byte[] from, byte[] to, boolean descending, int limit) {
+    @Override
+    public List<Pair> read(int map, byte[] from, byte[] to, boolean descending, int limit) {
         List<Pair> pairs = new ArrayList<>();
         try (Slice low = new Slice(key(map, from));
                 Slice high = new Slice(key(map, to));
@@ -140,7 +143,8 @@ final class RocksMaps implements AutoCloseable {
         }
     }
 
-    void put(int map, byte[] key, byte @Nullable [] value) {
+    @Override
+    public void put(int map, byte[] key, byte @Nullable [] value) {
         try {
             if (map != lastWritten && maps.add(map)) {
                 batch.put(key(CATALOG, key(map, NOTHING)), NOTHING);
@@ -156,11 +160,13 @@ final class RocksMaps implements AutoCloseable {
         }
     }
 
-    Set<Integer> maps() {
+    @Override
+    public Set<Integer> maps() {
         return Set.copyOf(maps);
     }
 
-    void drop(int map) {
+    @Override
+    public void drop(int map) {
         maps.remove(map);
         lastWritten = CATALOG;
         try {
@@ -171,7 +177,8 @@ final class RocksMaps implements AutoCloseable {
         }
     }
 
-    void commit() {
+    @Override
+    public void commit() {
         try {
             database.write(synced, batch);
         } catch (RocksDBException e) {
@@ -191,11 +198,11 @@ final class RocksMaps implements AutoCloseable {
         }
     }
 
-    long bytes() {
+    @Override
+    public long bytes() {
         return bytes;
     }
 
-    /** What has not been committed is lost, as in a crash. */
     @Override
     public void close() {
         database.close();

@@ -9,6 +9,7 @@ import dev.weir.Program;
 import dev.weir.Range;
 import dev.weir.Table;
 import dev.weir.disk.DiskMap;
+import dev.weir.disk.LocalFile;
 import dev.weir.disk.SortedFile;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Options;
@@ -83,7 +84,7 @@ class RocksFileTest {
     void itAgreesWithASortedMapAndLosesWhatWasNotCommitted() {
         Random random = new Random(1);
         TreeMap<Integer, Integer> expected = new TreeMap<>();
-        try (SortedFile file = new RocksFile(directory, 1)) {
+        try (SortedFile file = new LocalFile(new RocksFiles(), directory, 1)) {
             assertThat(file.exists()).isFalse();
             for (int write = 0; write < 500; write++) {
                 int key = random.nextInt(100);
@@ -95,7 +96,7 @@ class RocksFileTest {
             file.commit();
             file.drop(2);
         }
-        try (SortedFile file = new RocksFile(directory, 1)) {
+        try (SortedFile file = new LocalFile(new RocksFiles(), directory, 1)) {
             assertThat(file.maps()).containsExactlyInAnyOrder(2, 3);
             assertThat(file.read(1, DiskMap.start(), DiskMap.end(), false, 1)).isEmpty();
             for (int from = 0; from < 100; from++) {
