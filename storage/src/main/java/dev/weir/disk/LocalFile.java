@@ -56,7 +56,7 @@ public final class LocalFile implements SortedFile {
         }
         maps = provider.open(file, cacheBytes);
         open = maps;
-        // Where the system lets an open file go, not even a kill leaves it behind.
+        // Where the system lets an open file go, not even a kill leaves it behind. A directory in use stays.
         if (directory == null && file.toFile().delete()) {
             file = null;
         }

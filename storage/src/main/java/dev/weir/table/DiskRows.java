@@ -134,7 +134,9 @@ final class DiskRows<K, V> implements Rows<K, V> {
         try {
             indexes.forEach(index -> move(index, key, entry(index, key, before), entry(index, key, after)));
             return true;
-        } catch (RuntimeException usersOwn) {
+        } catch (OutOfMemoryError e) {
+            throw e;
+        } catch (Throwable usersOwn) {
             return false;
         }
     }

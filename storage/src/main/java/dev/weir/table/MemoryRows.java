@@ -271,7 +271,9 @@ final class MemoryRows<K, V> implements Rows<K, V> {
             indexes.forEach(index -> index.prepare(row.key(), row.value()));
             indexes.forEach(index -> index.rows().apply(id));
             return true;
-        } catch (RuntimeException usersOwn) {
+        } catch (OutOfMemoryError e) {
+            throw e;
+        } catch (Throwable usersOwn) {
             return false;
         }
     }

@@ -177,6 +177,19 @@ class TablesTest {
     }
 
     @Test
+    void aReplayedRowAtWhichAnIndexThrowsAnErrorClosesItsTable() {
+        Tables follower = new Tables();
+        follower.open(0, NOTES, List.of(NOTES.index("odd", Integer.class, (key, note) -> {
+            throw new AssertionError();
+        })));
+        notes.put("a", "b");
+
+        follower.load(new ByteSource(changes(tables)));
+
+        assertThat(follower.isOpen(0)).isFalse();
+    }
+
+    @Test
     void aCheckpointMissesNoRowAfterAMassDelete() {
         for (int i = 0; i < 20_000; i++) {
             notes.put("key" + i, "");
