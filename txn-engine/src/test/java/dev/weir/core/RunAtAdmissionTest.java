@@ -57,6 +57,7 @@ class RunAtAdmissionTest {
                                         switch (word) {
                                             case "reply" -> tx.reply(ANSWER, "yes");
                                             case "emit" -> tx.emit(ECHOES, word);
+                                            case "refuse" -> throw new Refusal("Never.");
                                             case "fail later" -> tx.trigger(LATER, word);
                                             default -> {}
                                         }
@@ -113,6 +114,16 @@ class RunAtAdmissionTest {
                 .extracting(outcome -> outcome.reply(ANSWER))
                 .containsExactly(Optional.of("yes"), Optional.empty(), Optional.empty(), Optional.empty());
         assertThat(outcomes).extracting(Outcome::id).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aRefusalIsNotHeldAgainstTheNextBatch() {
+        run(Batch.of("refuse"));
+        run(Batch.of("rest"));
+
+        assertThat(runs.get(1).get(0)).isSameAs(runs.get(0).get(0));
+        assertThat(outcomes).extracting(Outcome::status).containsExactly(Status.ROLLED_BACK, Status.COMPLETED);
+        assertThat(outcomes.get(1).reason()).isEmpty();
     }
 
     @Test

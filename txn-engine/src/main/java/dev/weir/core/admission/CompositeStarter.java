@@ -35,7 +35,7 @@ public final class CompositeStarter {
     private final Signals signals;
     private final Watermarks watermarks;
 
-    /** By their first programs, the steps of composites that are over, each still with its composite and its trigger. */
+    /** By their origins, the steps of composites that are over, each still with its composite and its trigger. */
     private final @Nullable Step[] spares;
 
     public CompositeStarter(
@@ -57,7 +57,7 @@ public final class CompositeStarter {
         this.observer = observer;
         this.timekeeper = timekeeper;
         this.signals = signals;
-        spares = new Step[graph.programs().size()];
+        spares = new Step[graph.streams().size() + graph.programs().size()];
     }
 
     /** Starts a composite. Only input from outside may have to wait for the clock. */
@@ -111,27 +111,28 @@ public final class CompositeStarter {
         return composite;
     }
 
-    @SuppressWarnings("ReferenceEquality") // There is one object for each origin.
     private @Nullable Step takeSpare(Origin origin) {
-        if (origin.programs().isEmpty()) {
+        if (origin.kind() != Origin.Kind.STREAM && origin.kind() != Origin.Kind.INVOCATION) {
             return null;
         }
-        int first = origin.programs().get(0).index();
-        Step spare = spares[first];
-        spares[first] = null;
-        return spare != null && spare.composite.origin == origin ? spare : null;
+        Step spare = spares[placeOf(origin)];
+        spares[placeOf(origin)] = null;
+        return spare;
     }
 
-    /** Keeps the objects of a composite that has completed in the run that it was admitted for. Nothing else has seen them since. */
+    /** The inlet of invocations follows those of the streams. */
+    private static int placeOf(Origin origin) {
+        return origin.inlet()
+                + (origin.stream() == null ? origin.programs().get(0).index() : 0);
+    }
+
+    /** Keeps the objects of a composite that has ended in the run that it was admitted for. Nothing else refers to them. */
     public void reuse(Step step) {
         Composite composite = step.composite;
         if (composite.commits.array().length <= MOST_SPARE_BYTES) {
             composites.forget(composite);
-            composite.clear();
-            for (int i = 0; i < step.triggers.size(); i++) {
-                step.triggers.get(i).clear();
-            }
-            spares[composite.origin.programs().get(0).index()] = step;
+            step.clear();
+            spares[placeOf(composite.origin)] = step;
         }
     }
 

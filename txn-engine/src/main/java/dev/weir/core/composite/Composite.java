@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A composite that has not ended. Its collections start as shared empty ones, since most never need their own. If it completes
- * in its first run, the object is {@linkplain #clear cleared} for the next composite of its origin.
+ * or is refused in its first run, the object is {@linkplain #clear cleared} for the next composite of its origin.
  */
 public final class Composite extends ScheduledComposite {
     public final Origin origin;
@@ -119,8 +119,10 @@ public final class Composite extends ScheduledComposite {
         this.prefix = prefix;
     }
 
-    /** Forgets all that one run with no failure can have left, so that it may begin again. */
-    public void clear() {
+    /** Forgets all that a first run which commits or is refused can have left, so that it may begin again. */
+    void clear() {
+        trouble = null;
+        failedUnit = null;
         input = Trigger.NO_INPUT;
         encoded = null;
         terms = BatchOptions.PLAIN;

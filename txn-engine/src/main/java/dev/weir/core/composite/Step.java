@@ -315,6 +315,17 @@ public final class Step extends Task {
         return stage() == Stage.FORWARD ? unit().spec().retry : unit().spec().compensationRetry;
     }
 
+    /** Makes a first step that has committed or been refused as new, with its triggers and its composite. */
+    public void clear() {
+        forgetFailures();
+        gaveUp = false;
+        trouble = null;
+        for (int i = 0; i < triggers.size(); i++) {
+            triggers.get(i).clear();
+        }
+        composite.clear();
+    }
+
     public void forgetFailures() {
         failures = 0;
         errors = 0;

@@ -46,7 +46,7 @@ public final class Trigger implements RunningCode {
     }
 
     /** Lets go of its input. The next composite of its origin gives it another. */
-    public void clear() {
+    void clear() {
         input = NO_INPUT;
         encoded = null;
         uses++;

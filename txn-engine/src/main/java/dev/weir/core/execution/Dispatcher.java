@@ -122,12 +122,15 @@ public final class Dispatcher {
     /** Runs the step of a composite that has just been admitted with nothing ahead of it, and is in no order yet. */
     public void runAtOnce(Step step) {
         Throwable error = runner.run(step);
-        boolean done = error == null && runner.effects.triggers.isEmpty() && runner.effects.children.isEmpty();
+        boolean done = error == null
+                ? runner.effects.triggers.isEmpty() && runner.effects.children.isEmpty()
+                : error instanceof Refusal && !step.unit().spec().parks;
         if (!done) {
             starter.enterLate(step.composite);
         }
         ran(step, error);
-        if (done && step.composite.status == Status.COMPLETED) {
+        // A commit that has read from a composite which is rolling back is itself rolled back.
+        if (done && step.composite.rollback == null) {
             starter.reuse(step);
         }
     }

@@ -312,7 +312,11 @@ final class Transaction extends TableView implements WindowTx {
                 && (input == running.input
                         || Arrays.equals(
                                 encoded,
-                                schema.input(target).store(running.input).bytes()));
+                                running.encoded != null
+                                        ? running.encoded
+                                        : schema.input(target)
+                                                .store(running.input)
+                                                .bytes()));
     }
 
     @Override

@@ -43,7 +43,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings what release 0.1.0 stored into today's format. No other class knows that there was another. The rows are
+ * Brings what release 0.1.0 stored into today's format. No other class of the engine knows that there was another. The rows are
  * rewritten in memory as the store opens, so they become durable with its first segment, all at once or not at all. The
  * logs other than the state's are read as they are.
  */
