@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each release stored opens whole, and its work finishes, also if the first processes to open it were killed. */
 @ParameterizedClass
-@ValueSource(strings = {"format-1/"})
+@ValueSource(strings = {"format-1/", "format-2/"})
 class KeptStoresTest {
     @Parameter
     String format;

@@ -45,7 +45,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * it had yet to read. The file must never change. "ada" and "tea" live in different partitions.
  */
 @ParameterizedClass
-@ValueSource(strings = {"format-1"})
+@ValueSource(strings = {"format-1", "format-2"})
 class KeptClusterTest {
     @Parameter
     String format;
