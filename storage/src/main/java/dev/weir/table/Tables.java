@@ -42,8 +42,17 @@ public final class Tables {
 
     private static final int MOVE_BYTES = 256 << 10;
 
-    /** A flush takes a copy of the tables in memory, if they are this small, so that an open reads only what came after. */
-    private static final int MOST_COPIED_BYTES = 1 << 20;
+    /**
+     * A flush takes a copy of the tables in memory if they are small, so that an open reads only what came after. The limit grows
+     * with a flush's own size.
+     */
+    private static final int ALWAYS_COPIED_BYTES = 1 << 20;
+
+    private static final int MOST_COPIED_BYTES = 8 << 20;
+    private static final int COPIED_PART_OF_BUFFER = 3;
+
+    /** To read the whole journal is slow once the disk holds so many times what may stay in memory. */
+    private static final int LARGE_FACTOR = 8;
 
     /** Hears of each row that is loaded. The value is null for a removal. */
     public interface Watcher {
@@ -191,8 +200,9 @@ public final class Tables {
             notes.writeVarLong(code);
             ((DiskTable) raw(code)).describe(notes);
         }
-        notes.writeByte(inMemory <= MOST_COPIED_BYTES ? 1 : 0);
-        for (int i = 0; i < all.length && inMemory <= MOST_COPIED_BYTES; i++) {
+        boolean copies = inMemory <= copiedBytes(Objects.requireNonNull(disk));
+        notes.writeByte(copies ? 1 : 0);
+        for (int i = 0; i < all.length && copies; i++) {
             if (all[i] instanceof MemoryTable) {
                 RowRun.writeAll(notes, codes[i], all[i].rawRows());
             }
@@ -288,17 +298,34 @@ public final class Tables {
         justOpened = false;
         for (int i = 0; i < all.length; i++) {
             if (all[i] instanceof DiskTable table && movable.containsKey(codes[i])) {
-                boolean small =
-                        table.bytesInMemory() < maps.inMemoryBytes / 16 && movableHeapBytes() < maps.inMemoryBytes / 4;
+                boolean small = table.bytesInMemory() < maps.inMemoryBytes / 16
+                        && movableHeapBytes() < maps.inMemoryBytes / 4
+                        && !crowdsOutCopy(maps, 2 * table.liveBytes());
                 if (small
                         || !Objects.requireNonNull(movable.get(codes[i])).table.isOnDisk()) {
                     move(codes[i], sink);
                 }
             }
         }
-        while (movableHeapBytes() > maps.inMemoryBytes) {
+        while (movableHeapBytes() > maps.inMemoryBytes || crowdsOutCopy(maps, 0)) {
             move(Collections.max(movable.keySet(), Comparator.comparingLong(this::movableHeapBytes)), sink);
         }
+    }
+
+    private static long copiedBytes(DiskMaps maps) {
+        return Math.max(ALWAYS_COPIED_BYTES, Math.min(MOST_COPIED_BYTES, maps.bufferBytes / COPIED_PART_OF_BUFFER));
+    }
+
+    /** Whether, in a large store, the tables that may still go to disk and so many more bytes take over half of a flush's copy. */
+    private boolean crowdsOutCopy(DiskMaps maps, long more) {
+        long onDisk = 0;
+        long staying = more;
+        for (int code : movable.keySet()) {
+            StoredTable table = raw(code);
+            onDisk += table instanceof DiskTable ? table.liveBytes() : 0;
+            staying += table instanceof DiskTable ? 0 : table.liveBytes();
+        }
+        return onDisk > LARGE_FACTOR * maps.inMemoryBytes && staying > copiedBytes(maps) / 2;
     }
 
     private void move(int code, ByteSink sink) {

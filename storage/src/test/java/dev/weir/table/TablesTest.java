@@ -11,6 +11,7 @@ import dev.weir.Type;
 import dev.weir.WeirException;
 import dev.weir.codec.ByteSink;
 import dev.weir.codec.ByteSource;
+import dev.weir.disk.DiskMaps;
 import java.time.Period;
 import java.util.ArrayList;
 import java.util.List;
@@ -187,6 +188,28 @@ class TablesTest {
         follower.load(new ByteSource(changes(tables)));
 
         assertThat(follower.isOpen(0)).isFalse();
+    }
+
+    @Test
+    void aTableThatMayGoToDiskDoesNotMakeAnOpenReadALargeJournalWhole() {
+        try (DiskMaps disk = DiskMaps.in(null, null, 16 << 20)) {
+            Tables written = new Tables(disk);
+            fill(written, 0, 20_000);
+            fill(written, 1, 1_200);
+            ByteSink notes = new ByteSink();
+            written.describe(notes);
+
+            assertThat(new Tables(disk).resume(new ByteSource(notes.toByteArray()), 1))
+                    .isTrue();
+        }
+    }
+
+    private static void fill(Tables tables, int code, int kilobytes) {
+        Rows<String, String> rows = tables.open(code, NOTES.onDisk(), List.of());
+        for (int row = 0; row < kilobytes; row++) {
+            rows.put("key" + row, "x".repeat(1000));
+        }
+        changes(tables);
     }
 
     @Test
