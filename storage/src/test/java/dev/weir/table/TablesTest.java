@@ -192,9 +192,9 @@ class TablesTest {
 
     @Test
     void aTableThatMayGoToDiskDoesNotMakeAnOpenReadALargeJournalWhole() {
-        try (DiskMaps disk = DiskMaps.in(null, null, 16 << 20)) {
+        try (DiskMaps disk = DiskMaps.in(null, null, 32 << 20)) {
             Tables written = new Tables(disk);
-            fill(written, 0, 20_000);
+            fill(written, 0, 36_000);
             fill(written, 1, 1_200);
             ByteSink notes = new ByteSink();
             written.describe(notes);
