@@ -31,6 +31,8 @@
       <groupId>dev.weir</groupId>
       <artifactId>rocksdb</artifactId>
       <version>${project.version}</version>
+      <!-- An engine would use it wherever it found it, so only the entrants that ask for it get it. -->
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>
@@ -68,6 +70,18 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>rocksdb</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>rocksdb,rocksdbjni</includeArtifactIds>
+              <outputDirectory>${project.build.directory}/rocksdb</outputDirectory>
+              <stripVersion>true</stripVersion>
             </configuration>
           </execution>
         </executions>

@@ -11,6 +11,7 @@ import dev.weir.Status;
 import dev.weir.Table;
 import dev.weir.benchmarks.harness.Bulks;
 import dev.weir.benchmarks.harness.EntrantOutput;
+import dev.weir.benchmarks.harness.StoreKind;
 import dev.weir.engine.Batch;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Submission;
@@ -20,9 +21,9 @@ import java.util.SplittableRandom;
 import java.util.UUID;
 
 /**
- * One run on state that outgrows the heap. Arguments: a {@link LocalMap}; {@code keys}, {@code sagas}, {@code readings},
- * {@code ledger}, {@code memory} or {@code open}; a size; and for the last three the number of transfers. It ends as by a
- * kill, and {@code open} opens a ledger again.
+ * One run on state that outgrows the heap. Arguments: {@code keys}, {@code sagas}, {@code readings}, {@code ledger},
+ * {@code memory} or {@code open}; a size; the number of transfers, for the last three; and a word that sets its store apart.
+ * It ends as by a kill, and {@code open} opens a ledger again.
  */
 public final class OnDiskRun {
     static final String FIRST_KEYS = "invocations a second, first twentieth";
@@ -70,15 +71,14 @@ public final class OnDiskRun {
     private OnDiskRun() {}
 
     public static void main(String[] args) {
-        LocalMap map = LocalMap.valueOf(args[0]);
-        int size = Integer.parseInt(args[2]);
-        String name = args[1].replace("open", "ledger") + size;
-        String verdict = switch (args[1]) {
-            case "keys" -> verdict(keys(map.open(COMPOSITION, name), size));
-            case "sagas" -> verdict(sagas(map, name, size));
-            case "readings" -> verdict(readings(map.open(COMPOSITION, name), size));
-            default ->
-                ledger(map, name, args[1], new DiskLedger(!args[1].equals("memory"), size, Integer.parseInt(args[3])));
+        String part = args[0];
+        int size = Integer.parseInt(args[1]);
+        String name = part.replace("open", "ledger") + size + args[3];
+        String verdict = switch (part) {
+            case "keys" -> verdict(keys(StoreKind.open(COMPOSITION, name), size));
+            case "sagas" -> verdict(sagas(name, size));
+            case "readings" -> verdict(readings(StoreKind.open(COMPOSITION, name), size));
+            default -> ledger(name, part, new DiskLedger(!part.equals("memory"), size, Integer.parseInt(args[2])));
         };
         System.out.println(verdict);
         Runtime.getRuntime().halt(0);
@@ -118,9 +118,9 @@ public final class OnDiskRun {
     }
 
     /** They all wait, the engine is closed and opened, and they are signalled in another order than they began in. */
-    private static boolean sagas(LocalMap map, String name, int count) {
+    private static boolean sagas(String name, int count) {
         long began = System.nanoTime();
-        try (Engine engine = map.open(ORDER.composition(SUM), name)) {
+        try (Engine engine = StoreKind.open(ORDER.composition(SUM), name)) {
             for (long number = 0; number < count; number++) {
                 ORDER.start(engine, number);
             }
@@ -128,7 +128,7 @@ public final class OnDiskRun {
             EntrantOutput.printRate(STARTED, count, began);
         }
         began = System.nanoTime();
-        Engine engine = map.open(ORDER.composition(SUM), name);
+        Engine engine = StoreKind.open(ORDER.composition(SUM), name);
         EntrantOutput.print(OPEN, (System.nanoTime() - began) / 1e6);
         boolean allWaited = engine.stats().waiting() == count;
         began = System.nanoTime();
@@ -143,10 +143,10 @@ public final class OnDiskRun {
                 && sum(engine) == (long) count * (count - 1) / 2;
     }
 
-    private static String ledger(LocalMap map, String name, String part, DiskLedger ledger) {
+    private static String ledger(String name, String part, DiskLedger ledger) {
         Composition composition = ledger.composition(Ordering.BATCH, true);
         long began = System.nanoTime();
-        Engine engine = map.open(composition, name);
+        Engine engine = StoreKind.open(composition, name);
         if (part.equals("open")) {
             EntrantOutput.print(OPEN, (System.nanoTime() - began) / 1e6);
         } else {

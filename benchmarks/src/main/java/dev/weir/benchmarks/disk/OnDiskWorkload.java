@@ -18,6 +18,20 @@ import java.util.Locale;
  * sizes.
  */
 public final class OnDiskWorkload {
+    /** What keeps the local file. */
+    private enum LocalMap {
+        MVSTORE("MVStore", Jar.BENCHMARKS),
+        ROCKSDB("RocksDB", Jar.BENCHMARKS_ON_ROCKSDB);
+
+        final String label;
+        final Jar jar;
+
+        LocalMap(String label, Jar jar) {
+            this.label = label;
+            this.jar = jar;
+        }
+    }
+
     /** A table in memory holds so many with room to spare. */
     private static final int FITTING_ACCOUNTS = 200_000;
 
@@ -51,7 +65,7 @@ public final class OnDiskWorkload {
                 "memory",
                 "ledger in memory",
                 MainClass.of(
-                        OnDiskRun.class, LocalMap.MVSTORE, "memory", Math.min(accounts, FITTING_ACCOUNTS), transfers));
+                        OnDiskRun.class, "memory", Math.min(accounts, FITTING_ACCOUNTS), transfers, LocalMap.MVSTORE));
         MainClass flinkMain =
                 MainClass.of(Jar.FLINK, "dev.weir.benchmarks.flink.FlinkLedger", accounts, transfers, NATIVE_MEGABYTES);
         Entrant flink = Entrant.of("flink-rocksdb", "Flink 2.3, RocksDB", small(flinkMain), right())
@@ -126,7 +140,7 @@ public final class OnDiskWorkload {
         return add(
                 map.name().toLowerCase(Locale.ROOT) + "-" + name,
                 map.label + ", " + name.replace('-', ' '),
-                MainClass.of(OnDiskRun.class, map, part, size, more));
+                MainClass.of(map.jar, OnDiskRun.class.getName(), part, size, more, map));
     }
 
     private Entrant add(String id, String label, MainClass main) {

@@ -1,13 +1,23 @@
 package dev.weir.benchmarks.disk;
 
+import dev.weir.Composition;
 import dev.weir.Ordering;
 import dev.weir.benchmarks.harness.EntrantOutput;
+import dev.weir.benchmarks.harness.StoreKind;
+import dev.weir.core.common.EngineSettings;
+import dev.weir.disk.DiskMaps;
+import dev.weir.disk.LocalFile;
 import dev.weir.disk.SortedFile;
 import dev.weir.engine.Engine;
+import dev.weir.engine.Options;
+import dev.weir.host.embedded.EmbeddedHost;
+import dev.weir.host.store.StoreOpener;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 
 /**
  * The ledger on a disk that takes a millisecond for each row, and serves any number at once. Arguments: accounts, transfers,
@@ -20,11 +30,23 @@ public final class SlowDiskRun {
 
     private SlowDiskRun() {}
 
+    /** With default options, and the local file behind something else. */
+    private static Engine open(Composition composition, String name, UnaryOperator<SortedFile> wrapper) {
+        EngineSettings defaults = (EngineSettings) Options.defaults();
+        Path directory = Path.of(name + "-tables-" + StoreKind.chosen().id());
+        SortedFile file = new LocalFile(directory, null, DiskMaps.cacheBytes(defaults.heapBudget));
+        return EmbeddedHost.start(
+                stored -> composition,
+                ((StoreOpener) StoreKind.location(name))::open,
+                new DiskMaps(wrapper.apply(file), defaults.heapBudget),
+                defaults);
+    }
+
     public static void main(String[] args) {
         DiskLedger ledger = new DiskLedger(true, Integer.parseInt(args[0]), Integer.parseInt(args[1]));
         AtomicBoolean slow = new AtomicBoolean();
         LongAdder waited = new LongAdder();
-        Engine engine = LocalMap.open(
+        Engine engine = open(
                 ledger.composition(Ordering.valueOf(args[2]), Boolean.parseBoolean(args[3])),
                 "slow" + args[2] + args[3],
                 file -> (SortedFile) Proxy.newProxyInstance(

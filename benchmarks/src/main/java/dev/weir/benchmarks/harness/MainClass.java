@@ -44,7 +44,7 @@ public record MainClass(
     /** With another release, the benchmarks' bare classes take the place of their jar, which would bring this Weir. */
     List<Path> classPath(Path root) {
         return release == null
-                ? List.of(jar.in(root))
+                ? jar.classPath(root)
                 : List.of(Jar.WEIR.in(release), root.resolve("benchmarks/target/classes"));
     }
 }
