@@ -17,7 +17,6 @@ import dev.weir.core.time.Watermarks;
 import dev.weir.graph.Graph;
 import dev.weir.graph.ProgramNode;
 import dev.weir.scheduler.Scheduler;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes composites, gives them their first steps, and enters them into the scheduler. */
@@ -94,21 +93,24 @@ public final class CompositeStarter {
         composite.family = family;
         composites.addNew(composite);
         observer.admitted(composite);
-        List<ProgramNode> programs = origin.programs();
-        for (int i = 0; i < programs.size(); i++) {
-            Trigger trigger =
-                    spare == null ? new Trigger(programs.get(i), composite.input, null) : spare.triggers.get(i);
-            trigger.input = composite.input;
-            trigger.encoded = composite.encoded;
-            if (spare == null) {
-                schedule(composite, trigger);
+        if (spare == null) {
+            for (ProgramNode program : origin.programs()) {
+                schedule(composite, feed(new Trigger(program, Trigger.NO_INPUT, null), composite));
             }
-        }
-        if (spare != null) {
+        } else {
+            for (int i = 0; i < spare.triggers.size(); i++) {
+                feed(spare.triggers.get(i), composite);
+            }
             scheduler.open(spare);
         }
         composite.early = outside && (timed || origin.stream() != null) && timekeeper.isEarly(eventTime);
         return composite;
+    }
+
+    private static Trigger feed(Trigger first, Composite composite) {
+        first.input = composite.input;
+        first.encoded = composite.encoded;
+        return first;
     }
 
     private @Nullable Step takeSpare(Origin origin) {

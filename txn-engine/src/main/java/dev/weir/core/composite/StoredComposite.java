@@ -4,7 +4,6 @@ import dev.weir.compensation.RollbackIntent;
 import dev.weir.core.common.BatchOptions;
 import dev.weir.core.common.EncodedValue;
 import dev.weir.core.common.FailureReason;
-import dev.weir.core.schema.NamedCodec;
 import dev.weir.core.schema.Origin;
 import dev.weir.core.schema.Schema;
 import dev.weir.scheduler.Task.State;
@@ -103,17 +102,13 @@ public record StoredComposite(Head head, byte[] commits, Progress progress) {
                 origin.name(),
                 origin.programs().isEmpty()
                         ? null
-                        : stored(schema.input(origin.programs().get(0)), composite.input, composite.encoded),
+                        : schema.input(origin.programs().get(0)).store(composite.input, composite.encoded),
                 composite.key,
                 composite.eventTime,
                 composite.admitted,
                 composite.terms.isPlain() ? null : composite.terms,
                 composite.watermarks.byWindow(),
                 composite.watermarks.timed());
-    }
-
-    private static EncodedValue stored(NamedCodec slot, Object input, byte @Nullable [] encoded) {
-        return encoded == null ? slot.store(input) : new EncodedValue(slot.code(), encoded);
     }
 
     static Progress progress(Composite composite, Schema schema) {
@@ -179,7 +174,7 @@ public record StoredComposite(Head head, byte[] commits, Progress progress) {
     private static StoredTrigger of(Composite composite, Trigger trigger, boolean announced, Schema schema) {
         Wait wait = trigger.wait;
         boolean shares = trigger.sharesInputWith(composite);
-        EncodedValue input = stored(schema.input(trigger.program), trigger.input, shares ? NO_BYTES : trigger.encoded);
+        EncodedValue input = schema.input(trigger.program).store(trigger.input, shares ? NO_BYTES : trigger.encoded);
         trigger.encoded = null;
         return new StoredTrigger(
                 trigger.program.name(),

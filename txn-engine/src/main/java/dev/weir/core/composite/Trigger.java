@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One request, within a composite, that a program run. */
 public final class Trigger implements RunningCode {
-    static final Object NO_INPUT = "";
+    public static final Object NO_INPUT = "";
 
     public final ProgramNode program;
     public Object input;

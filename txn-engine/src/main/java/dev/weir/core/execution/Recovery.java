@@ -257,7 +257,7 @@ public final class Recovery {
         StoredComposite.Head head = whole.head();
         StoredComposite.Progress stored = whole.progress();
         BatchOptions terms = Objects.requireNonNullElse(head.terms(), BatchOptions.PLAIN);
-        Object input = head.input() == null ? "" : schema.restoreWhole(head.input());
+        Object input = head.input() == null ? Trigger.NO_INPUT : schema.restoreWhole(head.input());
         Composite composite = new Composite(origins.find(head.kind(), head.origin()));
         composite.begin(
                 id,

@@ -312,11 +312,9 @@ final class Transaction extends TableView implements WindowTx {
                 && (input == running.input
                         || Arrays.equals(
                                 encoded,
-                                running.encoded != null
-                                        ? running.encoded
-                                        : schema.input(target)
-                                                .store(running.input)
-                                                .bytes()));
+                                schema.input(target)
+                                        .store(running.input, running.encoded)
+                                        .bytes()));
     }
 
     @Override

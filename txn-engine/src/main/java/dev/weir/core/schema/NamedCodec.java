@@ -58,6 +58,11 @@ public record NamedCodec(int code, String name, Codec<Object> codec) {
 
     /** The stored form of a value that has been checked before. */
     public EncodedValue store(Object value) {
-        return new EncodedValue(code, codec.encode(value));
+        return store(value, null);
+    }
+
+    /** The same for a value whose bytes may be at hand. */
+    public EncodedValue store(Object value, byte @Nullable [] encoded) {
+        return new EncodedValue(code, encoded == null ? codec.encode(value) : encoded);
     }
 }
