@@ -28,8 +28,11 @@ public final class DiskMaps implements AutoCloseable {
     private static final long MOST_FILTER_BYTES = 32 << 20;
     private static final long LEAST_FULL = 1 << 20;
 
-    /** Tables that may go to disk stay in memory until they take this much together. */
+    /** Tables that may go to disk can always take this much of the heap together. */
     public final long inMemoryBytes;
+
+    /** Nothing needs the disk while the heap holds less than this. With all caches and buffers it makes half of the budget. */
+    public final long roomBytes;
 
     /** Writes are flushed once they take this much. Two more such buffers may be on their way to the file. */
     public final long bufferBytes;
@@ -59,6 +62,7 @@ public final class DiskMaps implements AutoCloseable {
         this.heapBudget = heapBudget;
         inMemoryBytes = Math.min(MOST_IN_MEMORY, heapBudget / 8);
         bufferBytes = Math.min(MOST_BUFFERED, heapBudget / 12);
+        roomBytes = heapBudget / 2 - 2 * cacheBytes(heapBudget) - filterBytes() - 4 * bufferBytes;
         cache = new RowCache(cacheBytes(heapBudget));
     }
 
@@ -119,6 +123,10 @@ public final class DiskMaps implements AutoCloseable {
         map.marked = true;
         maps.put(id, map);
         return map;
+    }
+
+    public void flushSoon() {
+        flushWanted = true;
     }
 
     void forget(DiskMap map) {

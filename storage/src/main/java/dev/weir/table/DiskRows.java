@@ -113,7 +113,9 @@ final class DiskRows<K, V> implements Rows<K, V> {
             return index.index().version().isEmpty()
                     ? agreesWithAll(index)
                     : agrees(index, false) && agrees(index, true);
-        } catch (RuntimeException usersOwn) {
+        } catch (OutOfMemoryError e) {
+            throw e;
+        } catch (Throwable usersOwn) {
             // Building it anew says which row it is.
             return false;
         }

@@ -52,9 +52,6 @@ final class DiskTable implements StoredTable {
     private long changedBytes;
     private long unindexedBytes;
 
-    /** The checkpoint has yet to write the rows from this key on. */
-    private byte[] unwritten = DiskMap.end();
-
     DiskTable(DiskMaps maps, UndoLog undo) {
         this.maps = maps;
         this.undo = undo;
@@ -226,22 +223,29 @@ final class DiskTable implements StoredTable {
     }
 
     @Override
-    public void beginCheckpoint() {
-        unwritten = DiskMap.start();
+    public Scan scan() {
+        return new Scan() {
+            private byte[] next = DiskMap.start();
+
+            @Override
+            public boolean write(ByteSink sink, long fullAt) {
+                for (Iterator<Pair> rest = from(next); rest.hasNext(); ) {
+                    Pair row = rest.next();
+                    DiskTable.write(sink, row.key(), row.value());
+                    next = DiskMap.after(row.key());
+                    if (sink.size() >= fullAt) {
+                        return false;
+                    }
+                }
+                return true;
+            }
+        };
     }
 
-    @Override
-    public boolean writeCheckpoint(ByteSink sink, long fullAt) {
-        for (Iterator<Pair> rest = from(unwritten); rest.hasNext(); ) {
-            Pair row = rest.next();
-            write(sink, row.key(), row.value());
-            if (sink.size() >= fullAt) {
-                unwritten = DiskMap.after(row.key());
-                return false;
-            }
-        }
-        unwritten = DiskMap.end();
-        return true;
+    /** For a new table that is being filled. */
+    void writeIfLarge() {
+        rows.writeIfLarge();
+        indexes.values().forEach(index -> index.map.writeIfLarge());
     }
 
     @Override

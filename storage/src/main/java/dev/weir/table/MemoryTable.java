@@ -76,9 +76,6 @@ final class MemoryTable implements StoredTable {
     private long liveBytes;
     private long changedBytes;
 
-    /** The checkpoint has yet to write the rows from this id on. Ids never change, so it misses none. */
-    private long unwritten = NONE;
-
     MemoryTable(UndoLog undo) {
         this.undo = undo;
         putSignature = undo.enrol(parties.get(0));
@@ -511,20 +508,21 @@ final class MemoryTable implements StoredTable {
     }
 
     @Override
-    public void beginCheckpoint() {
-        unwritten = LOWEST;
-    }
+    public Scan scan() {
+        return new Scan() {
+            /** The rows from this id on are left. Ids never change. */
+            private long next = LOWEST;
 
-    @Override
-    public boolean writeCheckpoint(ByteSink sink, long fullAt) {
-        int start = sink.size();
-        unwritten = slots.first(unwritten);
-        for (;
-                unwritten != NONE && (sink.size() < fullAt || sink.size() == start);
-                unwritten = slots.after(unwritten)) {
-            write(sink, true);
-        }
-        return unwritten == NONE;
+            @Override
+            public boolean write(ByteSink sink, long fullAt) {
+                int start = sink.size();
+                next = slots.first(next);
+                for (; next != NONE && (sink.size() < fullAt || sink.size() == start); next = slots.after(next)) {
+                    MemoryTable.this.write(sink, true);
+                }
+                return next == NONE;
+            }
+        };
     }
 
     @Override

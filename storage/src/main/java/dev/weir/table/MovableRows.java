@@ -14,21 +14,28 @@ import org.jspecify.annotations.Nullable;
 
 /** A table whose rows may move between the heap and the disk at a seal, while its users keep this object. */
 final class MovableRows<K, V> implements Rows<K, V> {
+    final int code;
     final Table<K, V> table;
 
     private final List<Index<K, V, ?>> indexes;
     private final List<CodecSpec<?>> codecs;
     private Rows<K, V> rows;
 
-    MovableRows(Table<K, V> table, List<Index<K, V, ?>> indexes, List<CodecSpec<?>> codecs, StoredTable place) {
+    MovableRows(
+            int code, Table<K, V> table, List<Index<K, V, ?>> indexes, List<CodecSpec<?>> codecs, StoredTable place) {
+        this.code = code;
         this.codecs = codecs;
         this.table = table;
         this.indexes = indexes;
         rows = place.open(table, indexes, codecs);
     }
 
+    Rows<K, V> openOn(StoredTable place) {
+        return place.open(table, indexes, codecs);
+    }
+
     void movedTo(StoredTable place) {
-        rows = place.open(table, indexes, codecs);
+        rows = openOn(place);
     }
 
     @Override

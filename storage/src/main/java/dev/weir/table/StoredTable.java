@@ -15,6 +15,12 @@ import java.util.function.BiFunction;
  * that can be given types. Whatever changes it during a transaction is noted in the {@link UndoLog}.
  */
 interface StoredTable {
+    /** Goes through the rows a slice at a time. It misses none that stays unchanged, however the others change between slices. */
+    interface Scan {
+        /** Writes rows until the sink has reached the given size, and at least one. Returns whether none is left. */
+        boolean write(ByteSink sink, long fullAt);
+    }
+
     /** Gives it types and indexes, in place of any that it had. */
     <K, V> Rows<K, V> open(Table<K, V> table, List<Index<K, V, ?>> indexes, List<CodecSpec<?>> codecs);
 
@@ -41,10 +47,8 @@ interface StoredTable {
     /** Writes the last state of each changed row as the rows of a {@link RowRun}. Called at every seal. */
     void writeChanges(ByteSink sink);
 
-    void beginCheckpoint();
-
-    /** Writes rows until the sink has reached the given size, and at least one. Returns whether none is left. */
-    boolean writeCheckpoint(ByteSink sink, long fullAt);
+    /** Each of its slices must come while the table has no changes. */
+    Scan scan();
 
     /** Applies the rest of a run. A removed row may be absent, since a replay can start after its put. An open table keeps its indexes in step, and closes at a row that it cannot index. */
     void replay(RowRun run);

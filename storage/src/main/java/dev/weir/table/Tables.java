@@ -11,9 +11,9 @@ import dev.weir.disk.DiskMaps;
 import dev.weir.spec.CodecSpec;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,31 +28,17 @@ import org.jspecify.annotations.Nullable;
  * All rows of one engine, in tables known by codes that the caller assigns. Recovery loads bytes first and opens the
  * tables afterwards; the rows of a code that nobody opens are kept, and are in checkpoints.
  *
- * <p>A table that may go to disk starts in memory, and moves at a seal once it is large. Its rows are journalled alike in
- * both places. Its runs only say where it was, so that a replay never needs more heap than their writer did.
+ * <p>A table that may go to disk starts in memory, and {@link Placement} moves it once it is large. Its rows are journalled
+ * alike in both places.
  */
 public final class Tables {
-    /** Added to the code of a run whose table is on disk, and to the code of a table that has been dropped whole. */
-    private static final int ON_DISK = 1 << 28;
+    /** Added to the code of a run whose table may go to disk, and to the code of a table that has been dropped whole. */
+    private static final int MOVABLE = 1 << 28;
 
     private static final int DROPPED = 1 << 29;
 
     /** In place of a code: the token of a flush follows. */
     private static final int TOKEN = 1 << 30;
-
-    private static final int MOVE_BYTES = 256 << 10;
-
-    /**
-     * A flush takes a copy of the tables in memory if they are small, so that an open reads only what came after. The limit grows
-     * with a flush's own size.
-     */
-    private static final int ALWAYS_COPIED_BYTES = 1 << 20;
-
-    private static final int MOST_COPIED_BYTES = 8 << 20;
-    private static final int COPIED_PART_OF_BUFFER = 3;
-
-    /** To read the whole journal is slow once the disk holds so many times what may stay in memory. */
-    private static final int LARGE_FACTOR = 8;
 
     /** Hears of each row that is loaded. The value is null for a removal. */
     public interface Watcher {
@@ -71,19 +57,19 @@ public final class Tables {
 
     private Consumer<Opening<?, ?>> openings = opening -> {};
     private final UndoLog undo = new UndoLog();
-    private final @Nullable DiskMaps disk;
-    private final Map<Integer, MovableRows<?, ?>> movable = new TreeMap<>();
+    private final @Nullable Placement placement;
     private final List<Integer> dropped = new ArrayList<>();
 
     /** The codes whose rows the local file had at the open, and the position through which it had them. */
     private final Set<Integer> resumed = new HashSet<>();
 
     private long resumedThrough;
-    private boolean justOpened;
     private final Map<Integer, StoredTable> byCode = new TreeMap<>();
-    private StoredTable[] all = new StoredTable[0];
+    StoredTable[] all = new StoredTable[0];
     private int[] codes = {};
-    private boolean checkpointing;
+
+    /** What the checkpoint has yet to write of each table, while one is under way. */
+    private @Nullable Map<StoredTable, StoredTable.Scan> unwritten;
 
     /** Whether a table may have been dropped since the changes were last written. */
     private boolean anyClosed;
@@ -94,7 +80,7 @@ public final class Tables {
     }
 
     public Tables(@Nullable DiskMaps disk) {
-        this.disk = disk;
+        placement = disk == null ? null : new Placement(this, disk, undo);
     }
 
     /** Throws {@link WeirException} if the table's keys cannot be stored, or told apart. */
@@ -108,6 +94,10 @@ public final class Tables {
 
     /** Throws {@link WeirException} if rows cannot be found, or sorted, by the index's type. */
     public static void check(Index<?, ?, ?> index, List<CodecSpec<?>> codecs) {
+        check(index, codecs, index.table().isOnDisk());
+    }
+
+    private static void check(Index<?, ?, ?> index, List<CodecSpec<?>> codecs, boolean onDisk) {
         String subject =
                 "Index \"" + index.name() + "\" of table \"" + index.table().name() + "\"";
         Codec<?> codec = codecFor(subject, index.type(), codecs);
@@ -115,11 +105,10 @@ public final class Tables {
             throw new WeirException(subject + " cannot sort by " + index.type()
                     + ". Use a Comparable type, or a record whose fields all are.");
         }
-        if (index.isOrdered()
-                && index.table().isOnDisk()
-                && !codec.sortKey().orElseThrow().isBytewise()) {
+        if (index.isOrdered() && onDisk && !codec.sortKey().orElseThrow().isBytewise()) {
             throw new WeirException(subject + " is on disk, where it cannot sort by a compareTo of your own, as in "
-                    + index.type() + ". Use a record that is not Comparable, which sorts field by field.");
+                    + index.type() + ". Use a record that is not Comparable, which sorts field by field"
+                    + (index.table().isOnDisk() ? "." : ", or add the index after the upgrade that removes onDisk()."));
         }
         if (!index.isOrdered() && !codec.isCanonical()) {
             throw new WeirException(subject + " has a set or a map, or a codec that is not forKeys(), in its type, "
@@ -145,7 +134,7 @@ public final class Tables {
         RowRun run = new RowRun(source);
         while (source.hasMore()) {
             int head = source.readVarInt();
-            int code = head & (ON_DISK - 1);
+            int code = head & (MOVABLE - 1);
             if (head == TOKEN) {
                 source.readBytes();
             } else if (position <= resumedThrough && resumed.contains(code)) {
@@ -155,26 +144,38 @@ public final class Tables {
             } else if ((head & DROPPED) != 0) {
                 replace(code, new MemoryTable(undo));
             } else {
-                boolean onDisk = disk != null && (head & ON_DISK) != 0;
                 Watcher watcher = watchers.get(code);
                 if (watcher != null) {
                     new RowRun(new ByteSource(source.array(), source.position(), source.remaining()))
                             .showTo(watcher::loaded);
                 }
-                (raw(code) instanceof DiskTable == onDisk ? raw(code) : move(code)).replay(run);
+                replay(code, (head & MOVABLE) != 0, source, run);
             }
         }
         anyClosed = true;
-        if (disk != null) {
-            disk.writeIfLarge();
+        if (placement != null) {
+            placement.afterLoad();
+        }
+    }
+
+    private void replay(int code, boolean mayBeOnDisk, ByteSource source, RowRun run) {
+        int firstRow = source.position();
+        if (placement != null) {
+            placement.flag(code, mayBeOnDisk);
+        }
+        raw(code).replay(run);
+        if (placement != null) {
+            placement.changed(raw(code), source.array(), firstRow, source.position());
         }
     }
 
     /** Takes up the tables that {@link #describe} wrote of at a position. Says whether those in memory were among them. */
     public boolean resume(ByteSource notes, long position) {
+        Placement places = Objects.requireNonNull(placement);
         for (int left = notes.readVarInt(); left > 0; left--) {
             int code = notes.readVarInt();
-            byCode.put(code, new DiskTable(Objects.requireNonNull(disk), undo, notes));
+            byCode.put(code, new DiskTable(places.disk, undo, notes));
+            places.flag(code, true);
             resumed.add(code);
         }
         list();
@@ -200,11 +201,11 @@ public final class Tables {
             notes.writeVarLong(code);
             ((DiskTable) raw(code)).describe(notes);
         }
-        boolean copies = inMemory <= copiedBytes(Objects.requireNonNull(disk));
+        boolean copies = inMemory <= Objects.requireNonNull(placement).copiedBytes();
         notes.writeByte(copies ? 1 : 0);
         for (int i = 0; i < all.length && copies; i++) {
             if (all[i] instanceof MemoryTable) {
-                RowRun.writeAll(notes, codes[i], all[i].rawRows());
+                RowRun.writeAll(notes, head(i), all[i].rawRows());
             }
         }
     }
@@ -231,20 +232,22 @@ public final class Tables {
         openings.accept(new Opening<>(code, table, indexes, codecs));
         checkKeys(table, codecs);
         codecFor("Table \"" + table.name() + "\"", table.valueType(), codecs);
+        boolean onDisk = table.isOnDisk() || raw(code) instanceof DiskTable;
         for (Index<K, V, ?> index : indexes) {
-            check(index, codecs);
+            check(index, codecs, onDisk);
         }
-        if (disk == null || !(table.isOnDisk() || raw(code) instanceof DiskTable)) {
+        if (placement == null || !onDisk) {
             setMovable(code, null);
             return raw(code).open(table, indexes, codecs);
         }
-        if (!table.isOnDisk() && raw(code) instanceof DiskTable stored && stored.bytesInMemory() > disk.heapBudget) {
+        if (!table.isOnDisk()
+                && raw(code) instanceof DiskTable stored
+                && stored.bytesInMemory() > placement.disk.heapBudget) {
             throw new WeirException("Its " + stored.size() + " rows would not fit the heap's budget. Keep it onDisk(),"
                     + " or raise -Xmx or Options.heapBudget.");
         }
-        MovableRows<K, V> rows = new MovableRows<>(table, indexes, codecs, raw(code));
+        MovableRows<K, V> rows = new MovableRows<>(code, table, indexes, codecs, raw(code));
         setMovable(code, rows);
-        justOpened = true;
         return rows;
     }
 
@@ -267,100 +270,32 @@ public final class Tables {
     }
 
     private void setMovable(int code, @Nullable MovableRows<?, ?> rows) {
-        MovableRows<?, ?> earlier = movable.get(code);
-        movable.compute(code, (same, any) -> rows);
-        undo.onRollback(() -> setMovable(code, earlier));
+        if (placement != null) {
+            placement.declare(code, rows);
+        }
     }
 
-    /** Whether a table that has just been opened should move, for which it needs a seal. */
+    /** Whether a table is moving or should move, for which it needs seals. */
     public boolean isMisplaced() {
-        justOpened = justOpened
-                && disk != null
-                && (movableHeapBytes() > disk.inMemoryBytes
-                        || movable.values().stream().anyMatch(rows -> !rows.table.isOnDisk()));
-        return justOpened;
+        return placement != null && placement.needsSeal();
     }
 
-    private long movableHeapBytes() {
-        long bytes = 0;
-        for (int code : movable.keySet()) {
-            bytes += movableHeapBytes(code);
-        }
-        return bytes;
+    /** Whether so much is on its way to the disk that a seal must come before more is written. */
+    public boolean isFull() {
+        return placement != null && placement.isFull();
     }
 
-    private long movableHeapBytes(int code) {
-        return raw(code) instanceof MemoryTable table && table.size() > 0 ? table.heapBytes() : 0;
+    /** How much more the heap may hold before something should go to disk. */
+    public long spareBytes() {
+        return placement == null ? Long.MAX_VALUE : placement.spareBytes();
     }
 
-    /** Brings back the tables that have become small or must come, and moves to disk the largest of those that may go. */
-    private void place(DiskMaps maps, ByteSink sink) {
-        justOpened = false;
-        for (int i = 0; i < all.length; i++) {
-            if (all[i] instanceof DiskTable table && movable.containsKey(codes[i])) {
-                boolean small = table.bytesInMemory() < maps.inMemoryBytes / 16
-                        && movableHeapBytes() < maps.inMemoryBytes / 4
-                        && !crowdsOutCopy(maps, 2 * table.liveBytes());
-                if (small
-                        || !Objects.requireNonNull(movable.get(codes[i])).table.isOnDisk()) {
-                    move(codes[i], sink);
-                }
-            }
+    /** Puts a whole copy in a table's place. */
+    void moved(int code, StoredTable copy) {
+        if (unwritten != null && unwritten.remove(raw(code)) != null) {
+            unwritten.put(copy, copy.scan());
         }
-        while (movableHeapBytes() > maps.inMemoryBytes || crowdsOutCopy(maps, 0)) {
-            move(Collections.max(movable.keySet(), Comparator.comparingLong(this::movableHeapBytes)), sink);
-        }
-    }
-
-    private static long copiedBytes(DiskMaps maps) {
-        return Math.max(ALWAYS_COPIED_BYTES, Math.min(MOST_COPIED_BYTES, maps.bufferBytes / COPIED_PART_OF_BUFFER));
-    }
-
-    /** Whether, in a large store, the tables that may still go to disk and so many more bytes take over half of a flush's copy. */
-    private boolean crowdsOutCopy(DiskMaps maps, long more) {
-        long onDisk = 0;
-        long staying = more;
-        for (int code : movable.keySet()) {
-            StoredTable table = raw(code);
-            onDisk += table instanceof DiskTable ? table.liveBytes() : 0;
-            staying += table instanceof DiskTable ? 0 : table.liveBytes();
-        }
-        return onDisk > LARGE_FACTOR * maps.inMemoryBytes && staying > copiedBytes(maps) / 2;
-    }
-
-    private void move(int code, ByteSink sink) {
-        MovableRows<?, ?> rows = Objects.requireNonNull(movable.get(code));
-        StoredTable table = move(code);
-        rows.movedTo(table);
-        if (!rows.table.isOnDisk()) {
-            movable.remove(code);
-        }
-        RowRun.writeAll(sink, head(code, table), Collections.emptyIterator());
-    }
-
-    /** Copies a table that has no changes to the other place, where it is closed. */
-    private StoredTable move(int code) {
-        StoredTable from = raw(code);
-        StoredTable to =
-                from instanceof DiskTable ? new MemoryTable(undo) : new DiskTable(Objects.requireNonNull(disk), undo);
-        from.beginCheckpoint();
-        for (boolean done = false; !done; ) {
-            ByteSink rows = new ByteSink();
-            done = from.writeCheckpoint(rows, MOVE_BYTES);
-            RowRun.end(rows);
-            to.replay(new RowRun(new ByteSource(rows.array(), 0, rows.size())));
-            if (to instanceof DiskTable filling) {
-                filling.rows.writeIfLarge();
-            }
-        }
-        if (to instanceof DiskTable filled) {
-            filled.rows.filled();
-        }
-        if (checkpointing) {
-            to.beginCheckpoint();
-        }
-        replace(code, to);
-        return to;
+        replace(code, copy);
     }
 
     private void replace(int code, StoredTable next) {
@@ -374,8 +309,10 @@ public final class Tables {
         });
     }
 
-    private static int head(int code, StoredTable table) {
-        return table instanceof DiskTable ? code + ON_DISK : code;
+    private int head(int position) {
+        int code = codes[position];
+        boolean movable = placement != null && placement.movable.containsKey(code);
+        return movable || all[position] instanceof DiskTable ? code + MOVABLE : code;
     }
 
     /** Takes the types and indexes from a code, if it is open. Its rows stay. */
@@ -440,8 +377,8 @@ public final class Tables {
 
     /** Throws if the local file has failed, even if the user's code has caught that. */
     public void requireSound() {
-        if (disk != null) {
-            disk.requireSound();
+        if (placement != null) {
+            placement.disk.requireSound();
         }
     }
 
@@ -462,16 +399,20 @@ public final class Tables {
         dropped.clear();
         for (int i = 0; i < all.length; i++) {
             int start = sink.size();
-            int firstRow = RowRun.begin(sink, head(codes[i], all[i]));
+            int firstRow = RowRun.begin(sink, head(i));
             all[i].writeChanges(sink);
             RowRun.end(sink, start, firstRow);
+            if (placement != null) {
+                placement.changed(all[i], sink.array(), firstRow, sink.size());
+            }
         }
         if (anyClosed && byCode.values().removeIf(Tables::dismissIfUnused)) {
             list();
         }
         anyClosed = false;
-        if (disk != null) {
-            place(disk, sink);
+        if (placement != null) {
+            // An empty run tells a replay that the table must be in memory.
+            placement.afterChanges(code -> RowRun.writeAll(sink, code, Collections.emptyIterator()));
         }
     }
 
@@ -485,9 +426,9 @@ public final class Tables {
 
     /** Starts a checkpoint, giving up any that is unfinished. */
     public void beginCheckpoint() {
-        checkpointing = true;
+        unwritten = new IdentityHashMap<>();
         for (StoredTable raw : all) {
-            raw.beginCheckpoint();
+            unwritten.put(raw, raw.scan());
         }
     }
 
@@ -497,24 +438,27 @@ public final class Tables {
      */
     public boolean writeCheckpoint(ByteSink sink, int maxBytes) {
         requireNoTransaction();
-        if (!checkpointing || hasChanges()) {
+        if (unwritten == null || hasChanges()) {
             throw new IllegalStateException("A slice comes after beginCheckpoint, and right after writeChanges.");
         }
         int start = sink.size();
         long fullAt = (long) start + maxBytes;
         for (int i = 0; i < all.length; i++) {
-            if ((sink.size() > start && sink.size() >= fullAt) || !writeCheckpoint(i, sink, fullAt)) {
+            StoredTable.Scan rest = unwritten.get(all[i]);
+            if (rest != null
+                    && ((sink.size() > start && sink.size() >= fullAt) || !writeSlice(i, rest, sink, fullAt))) {
                 return false;
             }
+            unwritten.remove(all[i]);
         }
-        checkpointing = false;
+        unwritten = null;
         return true;
     }
 
-    private boolean writeCheckpoint(int position, ByteSink sink, long fullAt) {
+    private boolean writeSlice(int position, StoredTable.Scan rest, ByteSink sink, long fullAt) {
         int start = sink.size();
-        int firstRow = RowRun.begin(sink, head(codes[position], all[position]));
-        boolean complete = all[position].writeCheckpoint(sink, fullAt);
+        int firstRow = RowRun.begin(sink, head(position));
+        boolean complete = rest.write(sink, fullAt);
         RowRun.end(sink, start, firstRow);
         return complete;
     }
@@ -550,7 +494,7 @@ public final class Tables {
 
     /** What the tables on disk share: their caches, and the room for their writes. */
     public long sharedHeapBytes() {
-        return disk == null ? 0 : disk.heapBytes();
+        return placement == null ? 0 : placement.heapBytes();
     }
 
     /** About what all tables take in memory. */

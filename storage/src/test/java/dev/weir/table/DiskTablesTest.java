@@ -102,8 +102,11 @@ class DiskTablesTest {
         for (long key = 0; key < count; key++) {
             rows.put(key, new Item(1 + (int) (key % 5), "text " + key));
         }
-        seal();
-        flushes.remove().run();
+        do {
+            seal();
+            flushes.forEach(Flush::run);
+            flushes.clear();
+        } while (tables.isMisplaced());
         assertThat(disk.fileBytes()).isPositive();
     }
 
@@ -327,6 +330,44 @@ class DiskTablesTest {
     }
 
     @Test
+    void anErrorFromAnIndexThatWasKeptNamesTheRow() {
+        fill(2000);
+        Index<Long, Item, Integer> broken = ITEMS.orderedIndex("group", Integer.class, (key, item) -> {
+            throw new AssertionError("not today");
+        });
+        assertThatThrownBy(() -> open(List.of(broken)))
+                .isInstanceOf(WeirException.class)
+                .hasMessageContaining("\"items\"");
+    }
+
+    record Backwards(int number) implements Comparable<Backwards> {
+        @Override
+        public int compareTo(Backwards other) {
+            return Integer.compare(other.number, number);
+        }
+    }
+
+    @Test
+    void anIndexThatTheDiskCannotSortIsRefusedUntilTheTableHasLeftIt() {
+        budget = 400_000;
+        fill(2000);
+        Table<Long, Item> inMemory = Table.of("items", Long.class, Item.class);
+        Index<Long, Item, Backwards> backwards =
+                inMemory.orderedIndex("backwards", Backwards.class, (key, item) -> new Backwards(item.group()));
+        assertThatThrownBy(() -> tables.open(CODE, inMemory, List.of(backwards)))
+                .hasMessageContaining("after the upgrade that removes onDisk()");
+        tables.open(CODE, inMemory, List.of());
+        seal();
+        flushes.clear();
+        open(List.of());
+        assertThat(tables.open(CODE, inMemory, List.of(backwards))
+                        .first(backwards)
+                        .value()
+                        .group())
+                .isEqualTo(5);
+    }
+
+    @Test
     void anInterruptDoesNotCloseTheFile() {
         fill(2000);
         open(List.of());
@@ -347,7 +388,7 @@ class DiskTablesTest {
         assertThat(rows.count(BY_GROUP, 1)).isEqualTo(400);
         tables.drop(CODE);
         seal();
-        assertThat(journal.get(1)).hasSizeLessThan(10);
+        assertThat(journal.get(journal.size() - 1)).hasSizeLessThan(10);
         open(INDEXES);
         assertThat(rows.size()).isZero();
     }

@@ -209,7 +209,9 @@ class TablesTest {
         for (int row = 0; row < kilobytes; row++) {
             rows.put("key" + row, "x".repeat(1000));
         }
-        changes(tables);
+        do {
+            changes(tables);
+        } while (tables.isMisplaced());
     }
 
     @Test

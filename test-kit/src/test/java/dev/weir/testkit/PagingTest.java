@@ -101,6 +101,34 @@ class PagingTest {
         test.assertFinished();
     }
 
+    /** So many take 80 MB, which is past what waits may take of any heap. */
+    private static SmallMachine heavyInALargeHeap() {
+        SmallMachine test = new SmallMachine(UNORDERED, Options.defaults(), 4L << 30);
+        for (int number = 0; number < MANY; number++) {
+            test.engine().invoke(ASK, new Order("x".repeat(200_000), number));
+        }
+        assertThat(test.host.pagedOut()).isZero();
+        return test;
+    }
+
+    @Test
+    void aLargeHeapKeepsShortWaitsAndPagesLongOnes() {
+        SmallMachine test = heavyInALargeHeap();
+        test.host.runFor(Duration.ofMinutes(2).toMillis());
+        assertThat(test.host.pagedOut()).isPositive();
+        assertThat(test.engine().signal(GO, "0", "yes")).isCompleted();
+        assertThat(done(test.engine())).containsExactly("0 yes");
+    }
+
+    @Test
+    void anOpenInASmallerHeapPagesThemWithoutAnyInput() {
+        SmallMachine test = heavyInALargeHeap();
+        test.machine.tableBudget = 100;
+        test.reopen(UNORDERED);
+        test.host.runFor(1);
+        assertThat(test.host.pagedOut()).isEqualTo(MANY);
+    }
+
     @Test
     void aFutureAndThatOfARepeatOutlastPagingAndAnUpgrade() {
         SmallMachine test = waiting(UNORDERED);

@@ -180,9 +180,9 @@ public final class Core {
 
     /** In how many milliseconds from the last tick time alone will give it something to do, or {@code Long.MAX_VALUE}. */
     public long sleepMillis() {
-
         long steady = Math.min(runtime.scheduler.wakeAt(), upgrade == null ? Long.MAX_VALUE : upgrade.wakeAt());
         long age = Math.min(writer.horizon.dueAt(), runtime.aged.nextAged(settings.horizonMillis));
+        age = Math.min(age, runtime.pager.wakeAt());
         long wall = Math.min(until(runtime.timekeeper.wakeAt(), clocks.wall), until(age, clocks.age()));
         return Math.min(
                 until(Math.min(steady, runtime.healthCheck.wakeAt()), clocks.steady),
@@ -203,7 +203,7 @@ public final class Core {
 
     /** Whether it takes no more steps before the next seal. */
     public boolean isFull() {
-        return segmentBytes() >= fullSegmentBytes || writer.journal.isFull();
+        return segmentBytes() >= fullSegmentBytes || writer.journal.tables.isFull();
     }
 
     private long segmentBytes() {
@@ -214,7 +214,10 @@ public final class Core {
 
     /** Whether {@link #seal} would have anything to store. */
     public boolean hasChanges() {
-        return runtime.admission.hasInputInLine() || runtime.composites.haveChanged() || writer.hasChanges();
+        return runtime.admission.hasInputInLine()
+                || runtime.composites.haveChanged()
+                || writer.hasChanges()
+                || runtime.pager.isDue();
     }
 
     /** Whether admission is held until a change of composition has been answered, so that no seal should be put off. */

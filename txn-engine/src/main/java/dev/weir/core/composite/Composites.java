@@ -8,7 +8,6 @@ import dev.weir.scheduler.Scheduler;
 import dev.weir.scheduler.Task.State;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,16 +40,18 @@ public final class Composites {
     /** Those admitted since the last seal, in the order of their ids, ended or not. */
     private final List<Composite> fresh = new ArrayList<>();
 
+    /** The older ones that are dormant, and have not been looked at for paging since they changed. The first rests longest. */
+    private final Map<Long, Composite> resting = new LinkedHashMap<>();
+
+    /** The other older ones. */
     private final Map<Long, Composite> older = new LinkedHashMap<>();
+
     private final List<Composite> touched = new ArrayList<>();
 
     /** Those among the older ones that are not dormant, by their admission. */
     private final NavigableSet<Composite> pending =
             new TreeSet<>(Comparator.<Composite>comparingLong(composite -> composite.admitted)
                     .thenComparingLong(composite -> composite.id));
-
-    /** The dormant ones that have been stored, and have not been looked at for paging since. The first rests longest. */
-    private final Set<Composite> resting = new LinkedHashSet<>();
 
     /** The dormant ones that were looked at while others stood in the order of their key. */
     private final Set<Composite> crowded = new LinkedHashSet<>();
@@ -83,16 +84,14 @@ public final class Composites {
     public void addNew(Composite composite) {
         composite.touched = true;
         fresh.add(composite);
-        active[composite.origin.inlet()]++;
+        tally(composite, 1);
         size++;
     }
 
     /** Adds one that was recovered, or brought back from the archive. */
     public void addOld(Composite composite) {
         composite.old = true;
-        pending.add(composite);
-        older.put(composite.id, composite);
-        active[composite.origin.inlet()]++;
+        tally(composite, 1);
         size++;
     }
 
@@ -112,21 +111,19 @@ public final class Composites {
 
     /** Takes out one that has ended or is paged out. Either way, this object is of no further use. */
     public void remove(Composite composite) {
-        setDormant(composite, false);
+        tally(composite, -1);
+        composite.dormant = false;
         measuredBytes -= composite.heapBytes;
-        active[composite.origin.inlet()]--;
         size--;
         composite.ended = true;
         if (composite.old) {
-            older.remove(composite.id);
-            pending.remove(composite);
             rows.delete(composite);
         } else if (!fresh.isEmpty() && fresh.get(fresh.size() - 1) == composite) {
             fresh.remove(fresh.size() - 1);
         }
     }
 
-    /** Lets go of one that has ended, and behind which stand only those that its own run has led to. */
+    /** Lets go of one that has ended, and that {@link #remove} has left in place because its own run led to others. */
     public void forget(Composite composite) {
         for (int i = fresh.size() - 1; i >= 0 && fresh.get(i).id >= composite.id; i--) {
             if (fresh.get(i) == composite) {
@@ -137,7 +134,7 @@ public final class Composites {
 
     /** An unfinished composite, which this brings back if it is paged out. */
     public @Nullable Composite get(long id) {
-        Composite found = older.get(id);
+        Composite found = resting.getOrDefault(id, older.get(id));
         int low = 0;
         int high = fresh.size() - 1;
         while (found == null && low <= high) {
@@ -153,7 +150,7 @@ public final class Composites {
         }
         if (found == null && paged.has(id)) {
             pageIn.accept(id);
-            found = older.get(id);
+            return get(id);
         }
         return found == null || found.ended ? null : found;
     }
@@ -165,34 +162,43 @@ public final class Composites {
         }
     }
 
-    /** The next to look at for paging, while the dormant ones take more than this. It is for right after a seal. */
-    public @Nullable Composite nextResting(long bytes) {
-        if (dormantBytes <= bytes || resting.isEmpty()) {
-            return null;
-        }
-        Composite first = resting.iterator().next();
-        resting.remove(first);
-        return first;
+    public long dormantBytes() {
+        return dormantBytes;
     }
 
-    /** Has one that {@link #nextResting} gave come up again later, since the others of its key may end without touching it. */
+    /** The next to look at for paging. Right after a seal, it is stored as it is. */
+    public @Nullable Composite longestResting() {
+        return resting.isEmpty() ? null : resting.values().iterator().next();
+    }
+
+    public void lookedAt(Composite composite) {
+        resting.remove(composite.id);
+        older.put(composite.id, composite);
+    }
+
+    private void rest(Composite composite) {
+        if (older.remove(composite.id) != null) {
+            crowded.remove(composite);
+            resting.put(composite.id, composite);
+        }
+    }
+
+    /** Has one that was looked at come up again later, since the others of its key may end without touching it. */
     public void lookLater(Composite composite) {
         crowded.add(composite);
     }
 
     /** Lets so many of those come up again. */
     public void lookAgain(int most) {
-        Iterator<Composite> each = crowded.iterator();
-        for (int left = most; left > 0 && each.hasNext(); left--) {
-            resting.add(each.next());
-            each.remove();
-        }
+        crowded.stream().limit(most).toList().forEach(this::rest);
     }
 
-    /** Those on the heap. */
+    /** Those on the heap, by id. */
     public List<Composite> all() {
         List<Composite> all = new ArrayList<>(older.values());
+        all.addAll(resting.values());
         fresh.stream().filter(composite -> !composite.ended).forEach(all::add);
+        all.sort(Comparator.comparingLong(composite -> composite.id));
         return all;
     }
 
@@ -204,12 +210,10 @@ public final class Composites {
     public void seal() {
         for (Composite composite : fresh) {
             if (!composite.ended) {
+                count(composite);
                 composite.old = true;
-                older.put(composite.id, composite);
+                file(composite);
                 touched.add(composite);
-                if (!composite.dormant) {
-                    pending.add(composite);
-                }
             }
         }
         for (Composite composite : touched) {
@@ -219,7 +223,7 @@ public final class Composites {
                 measure(composite);
                 rows.store(composite);
                 if (composite.dormant) {
-                    resting.add(composite);
+                    rest(composite);
                 }
             }
         }
@@ -306,17 +310,32 @@ public final class Composites {
 
     private void setDormant(Composite composite, boolean now) {
         if (composite.dormant != now) {
+            tally(composite, -1);
             composite.dormant = now;
-            dormant += now ? 1 : -1;
-            dormantBytes += now ? composite.heapBytes : -composite.heapBytes;
-            active[composite.origin.inlet()] += now ? -1 : 1;
-            if (now) {
-                pending.remove(composite);
-            } else if (composite.old) {
-                resting.remove(composite);
-                crowded.remove(composite);
-                pending.add(composite);
-            }
+            tally(composite, 1);
+        }
+    }
+
+    /** Adds a composite to the counts and sets of the state that it is in, or takes it out of them. */
+    private void tally(Composite composite, int sign) {
+        if (composite.dormant) {
+            dormant += sign;
+            dormantBytes += (long) sign * composite.heapBytes;
+        } else {
+            active[composite.origin.inlet()] += sign;
+        }
+        if (composite.old && sign > 0) {
+            file(composite);
+        } else if (composite.old && resting.remove(composite.id) == null) {
+            older.remove(composite.id);
+            (composite.dormant ? crowded : pending).remove(composite);
+        }
+    }
+
+    private void file(Composite composite) {
+        (composite.dormant ? resting : older).put(composite.id, composite);
+        if (!composite.dormant) {
+            pending.add(composite);
         }
     }
 

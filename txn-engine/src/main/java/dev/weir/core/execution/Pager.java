@@ -28,12 +28,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes waiting composites off the heap, those that have rested longest first. {@link Recovery} brings them back.
  *
+ * <p>Paging costs more than the rest of a wait, but an open or a takeover restores each composite that has not been paged.
+ * So where the heap has room, only long waits are paged. However many those are, they end at a low rate.
+ *
  * <p>One may go only if nothing on the heap has to look at it meanwhile. So it holds no later batch or window back, and no
  * cascade can take it in. It may stand in the order of its key if it is alone there: the next of that key recalls it.
  */
 public final class Pager {
     /** A seal takes so many more than have just come, so that a backlog does not stall the core. */
-    private static final int EXTRA_AT_ONCE = 4096;
+    private static final int EXTRA_AT_ONCE = 512;
+
+    private static final long LONG_WAIT_MILLIS = 60_000;
 
     /** Of those that shared their key, a seal looks at so many again, and at as many more as have just come. */
     private static final int AGAIN_AT_ONCE = 64;
@@ -74,16 +79,16 @@ public final class Pager {
 
     /** Called at a seal, once the composites have been stored. */
     public void pageOut() {
-        long allowed = journal.restingBytes();
         int come = Math.max(0, composites.dormant() - paged.size() - dormantBefore);
         int most = EXTRA_AT_ONCE + come;
         composites.lookAgain(AGAIN_AT_ONCE + come);
         int looked = 0;
-        for (Composite next; looked < most && (next = composites.nextResting(allowed)) != null; looked++) {
+        for (Composite next; looked < most && (next = nextDue()) != null; looked++) {
+            composites.lookedAt(next);
             if (!scheduler.isAloneInKeyOrder(next)) {
                 composites.lookLater(next);
-            } else if (mayGo(next) && isReadable(next)) {
-                pageOut(next);
+            } else if (mayGo(next)) {
+                pageOut(next, next.standing());
             }
         }
         dormantBefore = composites.dormant() - paged.size();
@@ -92,20 +97,41 @@ public final class Pager {
         }
     }
 
+    /** Whether a seal would have a composite to look at. */
+    public boolean isDue() {
+        return nextDue() != null;
+    }
+
+    /** When, by the clock of ages, time alone will make one due. */
+    public long wakeAt() {
+        Composite first = next();
+        return first == null || isDue() ? Long.MAX_VALUE : first.admitted + LONG_WAIT_MILLIS;
+    }
+
+    private @Nullable Composite next() {
+        return composites.dormantBytes() > journal.restingBytes() ? composites.longestResting() : null;
+    }
+
+    private @Nullable Composite nextDue() {
+        Composite first = next();
+        boolean due = first != null
+                && (journal.clocks.age() - first.admitted >= LONG_WAIT_MILLIS
+                        || composites.dormantBytes() > journal.tables.spareBytes());
+        return due ? first : null;
+    }
+
     private boolean mayGo(Composite composite) {
         return composite.rollback == null
                 && !composite.early
                 && !composite.cascades
                 && !holdsOthersBack(composite)
-                && composite.steps().stream().allMatch(Pager::isUnbegun)
-                && composite.standing().stream()
-                        .allMatch(commit -> commit.readFrom().isEmpty());
+                && composite.steps().stream().allMatch(Pager::isUnbegun);
     }
 
     /** One whose own class rejects a value that it has stored could not be brought back. */
-    private boolean isReadable(Composite composite) {
+    private boolean isReadable(Commit commit) {
         try {
-            composite.standing().forEach(commit -> commit.checkReadable(schema));
+            commit.checkReadable(schema);
             return true;
         } catch (WeirException rejected) {
             return false;
@@ -128,7 +154,10 @@ public final class Pager {
                         && scheduler.keepsStreamOrder(composite));
     }
 
-    private void pageOut(Composite composite) {
+    private void pageOut(Composite composite, List<Commit> commits) {
+        if (!commits.stream().allMatch(commit -> commit.readFrom().isEmpty() && isReadable(commit))) {
+            return;
+        }
         byte[] stored = rows.bytes(composite.id);
         if (stored.length > MOST_BYTES) {
             return;
@@ -141,7 +170,7 @@ public final class Pager {
                         stored,
                         composite.key,
                         lane,
-                        form(composite, lane != null),
+                        form(composite, commits, lane != null),
                         waits.stream().map(Wait::number).toList(),
                         tickets.keep(composite)),
                 waits);
@@ -150,7 +179,7 @@ public final class Pager {
     }
 
     /** A hash of all that a composition must fit, and of what decides the states of its units, but of no value. */
-    private long form(Composite composite, boolean inLane) {
+    private long form(Composite composite, List<Commit> commits, boolean inLane) {
         Set<String> parts = new TreeSet<>();
         parts.add("origin " + composite.origin.kind() + composite.origin.code() + " "
                 + schema.input(composite.origin.programs().get(0)).code());
@@ -161,7 +190,7 @@ public final class Pager {
             step.triggers.forEach(trigger -> parts.add("due " + form(trigger)));
         }
         composite.unmet.forEach(trigger -> parts.add("unmet " + form(trigger)));
-        for (Commit commit : composite.standing()) {
+        for (Commit commit : commits) {
             parts.add("commit " + commit.unitCode());
             commit.codes(schema).forEach(code -> parts.add("done " + code));
         }

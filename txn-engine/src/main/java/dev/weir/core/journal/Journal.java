@@ -157,17 +157,12 @@ public final class Journal {
     }
 
     public boolean hasChanges() {
-        return checkpointing || checkpointWanted || tables.hasChanges() || isFull() || tables.isMisplaced();
+        return checkpointing || checkpointWanted || tables.hasChanges() || tables.isFull() || tables.isMisplaced();
     }
 
-    /** How much of the heap waiting composites may take before some leave it. With no disk they all stay. */
+    /** Waiting composites can always take this much of the heap. With no disk they all stay. */
     public long restingBytes() {
         return disk == null ? Long.MAX_VALUE : disk.inMemoryBytes / 2;
-    }
-
-    /** Whether the tables on disk hold so many writes that a seal must come before more. */
-    public boolean isFull() {
-        return disk != null && disk.isFull();
     }
 
     /** What the last seal has left for the local file, if anything. */
