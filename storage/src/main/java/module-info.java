@@ -1,7 +1,8 @@
 /** Codecs, tables and stores. None of it is public API. */
 module dev.weir.storage {
     requires transitive dev.weir.model;
-    requires com.h2database.mvstore;
+    // The jar has its own copy.
+    requires static com.h2database.mvstore;
     requires java.sql;
     requires narayana.jta;
     // Narayana is an automatic module, and cannot ask for what it needs.

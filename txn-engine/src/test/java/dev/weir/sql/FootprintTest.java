@@ -1,6 +1,7 @@
 package dev.weir.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.nio.file.Files;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What Narayana does to a small application, which is compiled as a module and run in a process of its own. */
+/** What Weir's libraries do to a small application, which is compiled as a module and run in a process of its own. */
 class FootprintTest {
     private static final String MODULE = """
             open module app {
@@ -76,6 +77,31 @@ class FootprintTest {
             }
             """;
 
+    private static final String ON_DISK = """
+            package app;
+
+            import dev.weir.*;
+            import dev.weir.engine.*;
+
+            public class OnDisk {
+                public static void main(String[] args) {
+                    Table<Integer, String> notes = Table.of("notes", Integer.class, String.class).onDisk();
+                    Program<Integer> fill = Program.of("fill", Integer.class);
+                    Composition app = Composition.builder("app")
+                            .tables(notes)
+                            .program(fill, p -> p.runs((tx, key) -> tx.put(notes, key, "x".repeat(900_000))))
+                            .build();
+                    StoreLocation store = StoreLocation.files(java.nio.file.Path.of("store"));
+                    try (Engine engine = Engine.open(app, store, Options.defaults().heapBudget(32 << 20))) {
+                        for (int key = 0; key < 20; key++) {
+                            engine.invoke(fill, key).outcome().join();
+                        }
+                        System.out.print(engine.invoke(fill, 0).outcome().join().status());
+                    }
+                }
+            }
+            """;
+
     private static final String QUIET_DERBY = "-Dderby.stream.error.method=java.io.OutputStream.nullOutputStream";
 
     @TempDir
@@ -99,6 +125,7 @@ class FootprintTest {
                         classes,
                         Files.writeString(app.resolve("module-info.java"), MODULE)
                                 .toString(),
+                        Files.writeString(app.resolve("OnDisk.java"), ON_DISK).toString(),
                         Files.writeString(app.resolve("Main.java"), MAIN).toString());
         assertThat(status).isZero();
         path = classes + File.pathSeparator + libraries;
@@ -120,7 +147,21 @@ class FootprintTest {
         assertThat(run.status()).isZero();
         assertThat(run.output())
                 .contains("dev.weir.host.embedded.Coordinators")
-                .doesNotContain("com.arjuna", "org.jboss", "org.h2");
+                .doesNotContain("com.arjuna", "org.jboss", ".h2.");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--class-path", "--module-path"})
+    void tablesGoToDiskWithNoClassOfH2OnThePath(String kind, @TempDir Path directory) throws Exception {
+        assumeTrue(
+                path.matches(".*storage-[^/\\\\]*\\.jar.*") || "true".equals(System.getenv("CI")),
+                "It needs the jar of storage, which mvn verify makes.");
+        String withoutH2 = Stream.of(path.split(File.pathSeparator))
+                .filter(entry -> !entry.contains("h2database"))
+                .collect(Collectors.joining(File.pathSeparator));
+        String main = kind.equals("--module-path") ? "--module=app/app.OnDisk" : "app.OnDisk";
+        assertThat(Jvm.run(directory, List.of(kind, withoutH2, main))).isEqualTo(new Jvm(0, "COMPLETED"));
+        assertThat(directory.resolve("store/weir-store/tables/tables.mv")).isNotEmptyFile();
     }
 
     @Test
