@@ -88,6 +88,10 @@ public final class DiskMap {
         return readsInVain;
     }
 
+    public boolean isMarked() {
+        return marked;
+    }
+
     public int id() {
         return id;
     }

@@ -2,6 +2,7 @@ package dev.weir.table;
 
 import dev.weir.codec.ByteSource;
 import dev.weir.disk.DiskMaps;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -36,15 +37,16 @@ final class Placement {
     final DiskMaps disk;
 
     /** The open tables that may go to disk, or are there. */
-    final Map<Integer, MovableRows<?, ?>> movable = new TreeMap<>();
+    private final Map<Integer, MovableRows<?, ?>> movable = new TreeMap<>();
 
-    /** The codes that may go to disk by the journal's word. A replay has nothing else to go by. */
+    /** The codes that may go to disk by the journal's word. A replay has nothing else to go by, nor has a closed table. */
     private final Set<Integer> flagged = new TreeSet<>();
 
     private final Tables tables;
     private final UndoLog undo;
     private @Nullable TableMove move;
     private boolean justOpened;
+    private boolean flagsMayBeStale;
 
     Placement(Tables tables, DiskMaps disk, UndoLog undo) {
         this.tables = tables;
@@ -56,14 +58,28 @@ final class Placement {
     void declare(int code, @Nullable MovableRows<?, ?> rows) {
         MovableRows<?, ?> earlier = movable.get(code);
         movable.compute(code, (same, any) -> rows);
-        justOpened |= rows != null;
+        justOpened = true;
+        flagsMayBeStale = true;
         undo.onRollback(() -> declare(code, earlier));
     }
 
     boolean needsSeal() {
         justOpened = justOpened
-                && (mustShed(movable.keySet()) || movable.values().stream().anyMatch(rows -> !rows.table.isOnDisk()));
+                && (mustShed(movable.keySet())
+                        || movable.values().stream().anyMatch(rows -> !rows.table.isOnDisk())
+                        || Arrays.stream(tables.codes).anyMatch(this::isMisflagged));
         return justOpened || move != null;
+    }
+
+    /** What the head of a table's runs says. */
+    boolean mayGo(int code) {
+        StoredTable table = tables.raw(code);
+        return table instanceof DiskTable || (table.isOpen() ? movable.containsKey(code) : flagged.contains(code));
+    }
+
+    /** Whether a replay would place a table by a flag that no longer holds. The first rows of an empty one bring its flag. */
+    private boolean isMisflagged(int code) {
+        return flagged.contains(code) ? !mayGo(code) : mayGo(code) && tables.size(code) > 0;
     }
 
     /** Whether the core should seal before it writes more. */
@@ -78,7 +94,7 @@ final class Placement {
         }
     }
 
-    /** Comes before the replay of a run, with what its head says. */
+    /** Notes what the head of a run says, before a replay of its rows. */
     void flag(int code, boolean mayBeOnDisk) {
         if (mayBeOnDisk) {
             flagged.add(code);
@@ -92,8 +108,8 @@ final class Placement {
         disk.writeIfLarge();
     }
 
-    /** Tells of each table that has come back to memory for good. */
-    void afterChanges(IntConsumer settled) {
+    /** Tells of each code whose flag the journal has yet to get. */
+    void afterChanges(IntConsumer misflagged) {
         justOpened = false;
         for (MovableRows<?, ?> rows : List.copyOf(movable.values())) {
             if (tables.raw(rows.code) instanceof DiskTable table && (!rows.table.isOnDisk() || isSmall(table))) {
@@ -101,9 +117,16 @@ final class Placement {
             }
             if (!rows.table.isOnDisk()) {
                 movable.remove(rows.code);
-                settled.accept(rows.code);
             }
         }
+        for (int i = 0; flagsMayBeStale && i < tables.codes.length; i++) {
+            int code = tables.codes[i];
+            if (isMisflagged(code)) {
+                misflagged.accept(code);
+            }
+            flag(code, mayGo(code));
+        }
+        flagsMayBeStale = false;
         shed(movable.keySet());
     }
 
@@ -131,13 +154,23 @@ final class Placement {
                 move = new TableMove(largest, tables.raw(largest), new DiskTable(disk, undo));
             }
             move.indexAs(move.from.isOpen() ? movable.get(move.code) : null);
-            if (!move.advance(Math.min(SLICE_BYTES, disk.bufferBytes / 4))) {
+            if (!move.advance(slice(move))) {
                 return;
             }
             finish(move);
             move = null;
             disk.flushSoon();
         }
+    }
+
+    /**
+     * A full heap has no room for both a table and the buffers of its copy, and a pause is better than to refuse input. But once
+     * a flush has had part of the copy, the rest too must wait on the heap for flushes.
+     */
+    private long slice(TableMove out) {
+        boolean atOnce =
+                allInMemory() > disk.heapBudget / 2 && out.to instanceof DiskTable copy && !copy.rows.isMarked();
+        return atOnce ? Long.MAX_VALUE : Math.min(SLICE_BYTES, disk.bufferBytes / 4);
     }
 
     private void finish(TableMove whole) {
@@ -154,14 +187,15 @@ final class Placement {
 
     /** What the tables leave of a large heap's room. Once one is on disk there is none, so that opens stay quick. */
     long spareBytes() {
-        long spare = disk.roomBytes;
+        return Arrays.stream(tables.all).anyMatch(DiskTable.class::isInstance) ? 0 : disk.roomBytes - allInMemory();
+    }
+
+    private long allInMemory() {
+        long bytes = 0;
         for (StoredTable table : tables.all) {
-            if (table instanceof DiskTable) {
-                return 0;
-            }
-            spare -= table.heapBytes();
+            bytes += table instanceof MemoryTable ? table.heapBytes() : 0;
         }
-        return spare;
+        return bytes;
     }
 
     private long heapBytes(Collection<Integer> codes) {
@@ -176,9 +210,13 @@ final class Placement {
         return tables.raw(code) instanceof MemoryTable table && table.size() > 0 ? table.heapBytes() : 0;
     }
 
-    /** Of the caches and buffers, and of the copy that is being made. */
+    /**
+     * Of the caches and buffers, and of the copy that is being made. A table on its way out is soon gone, and should have no input
+     * refused, so what tables may always take is taken off for it.
+     */
     long heapBytes() {
-        return disk.heapBytes() + (move == null ? 0 : move.to.heapBytes());
+        return disk.heapBytes()
+                + (move == null ? 0 : move.to.heapBytes() - Math.min(move.from.heapBytes(), disk.inMemoryBytes));
     }
 
     /** The most that a flush copies of the tables in memory. */

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -66,7 +65,7 @@ public final class Tables {
     private long resumedThrough;
     private final Map<Integer, StoredTable> byCode = new TreeMap<>();
     StoredTable[] all = new StoredTable[0];
-    private int[] codes = {};
+    int[] codes = {};
 
     /** What the checkpoint has yet to write of each table, while one is under way. */
     private @Nullable Map<StoredTable, StoredTable.Scan> unwritten;
@@ -205,7 +204,7 @@ public final class Tables {
         notes.writeByte(copies ? 1 : 0);
         for (int i = 0; i < all.length && copies; i++) {
             if (all[i] instanceof MemoryTable) {
-                RowRun.writeAll(notes, head(i), all[i].rawRows());
+                RowRun.writeAll(notes, head(codes[i]), all[i].rawRows());
             }
         }
     }
@@ -263,7 +262,7 @@ public final class Tables {
         }
     }
 
-    /** A load closes a table that it moves or drops, or whose index fails. */
+    /** A load closes a table that it drops, whose index fails, or that it moves though it was opened to stay in memory. */
     public boolean isOpen(int code) {
         StoredTable raw = byCode.get(code);
         return raw != null && raw.isOpen();
@@ -309,10 +308,8 @@ public final class Tables {
         });
     }
 
-    private int head(int position) {
-        int code = codes[position];
-        boolean movable = placement != null && placement.movable.containsKey(code);
-        return movable || all[position] instanceof DiskTable ? code + MOVABLE : code;
+    private int head(int code) {
+        return placement != null && placement.mayGo(code) ? code + MOVABLE : code;
     }
 
     /** Takes the types and indexes from a code, if it is open. Its rows stay. */
@@ -399,7 +396,7 @@ public final class Tables {
         dropped.clear();
         for (int i = 0; i < all.length; i++) {
             int start = sink.size();
-            int firstRow = RowRun.begin(sink, head(i));
+            int firstRow = RowRun.begin(sink, head(codes[i]));
             all[i].writeChanges(sink);
             RowRun.end(sink, start, firstRow);
             if (placement != null) {
@@ -411,8 +408,7 @@ public final class Tables {
         }
         anyClosed = false;
         if (placement != null) {
-            // An empty run tells a replay that the table must be in memory.
-            placement.afterChanges(code -> RowRun.writeAll(sink, code, Collections.emptyIterator()));
+            placement.afterChanges(code -> RowRun.writeAll(sink, head(code), Collections.emptyIterator()));
         }
     }
 
@@ -426,7 +422,7 @@ public final class Tables {
 
     /** Starts a checkpoint, giving up any that is unfinished. */
     public void beginCheckpoint() {
-        unwritten = new IdentityHashMap<>();
+        unwritten = new HashMap<>();
         for (StoredTable raw : all) {
             unwritten.put(raw, raw.scan());
         }
@@ -457,7 +453,7 @@ public final class Tables {
 
     private boolean writeSlice(int position, StoredTable.Scan rest, ByteSink sink, long fullAt) {
         int start = sink.size();
-        int firstRow = RowRun.begin(sink, head(position));
+        int firstRow = RowRun.begin(sink, head(codes[position]));
         boolean complete = rest.write(sink, fullAt);
         RowRun.end(sink, start, firstRow);
         return complete;

@@ -142,6 +142,58 @@ class PlacementTest {
         assertWhole(followed);
     }
 
+    /** A table that is too large for a small heap to keep, and small enough for it to hold. */
+    private Tables writtenInALargeHeap() {
+        Tables writer = tables(LARGE_HEAP);
+        Rows<Integer, String> rows = writer.open(0, NOTES, List.of());
+        for (int key = 0; key < 100; key++) {
+            rows.put(key, "x".repeat(10_000));
+            seal(writer);
+        }
+        return writer;
+    }
+
+    private Tables replayedInASmallHeap() {
+        Tables reader = tables(SMALL_HEAP);
+        journal.forEach(entry -> reader.load(new ByteSource(entry)));
+        return reader;
+    }
+
+    @Test
+    void aReplayHearsThatATableMustStayInMemoryThoughNoRowHasChanged() {
+        Tables writer = writtenInALargeHeap();
+        assertThat(isOnDisk(replayedInASmallHeap(), 0)).isTrue();
+        writer.open(0, Table.of("notes", Integer.class, String.class), List.of());
+        assertThat(writer.isMisplaced()).isTrue();
+        seal(writer);
+        assertThat(isOnDisk(replayedInASmallHeap(), 0)).isFalse();
+    }
+
+    @Test
+    void aTableThatTheWriterHasClosedMayStillGoToDisk() {
+        Tables writer = writtenInALargeHeap();
+        writer.close(0);
+        seal(writer);
+        ByteSink checkpoint = new ByteSink();
+        writer.beginCheckpoint();
+        writer.writeCheckpoint(checkpoint, Integer.MAX_VALUE);
+        journal.add(checkpoint.toByteArray());
+        assertThat(isOnDisk(replayedInASmallHeap(), 0)).isTrue();
+    }
+
+    @Test
+    void aTableThatFillsTheHeapMovesAtOnce() {
+        Tables tables = tables(SMALL_HEAP);
+        Rows<Integer, String> rows = tables.open(0, Table.of("notes", Integer.class, String.class), List.of());
+        for (int key = 0; key < 300; key++) {
+            rows.put(key, "x".repeat(10_000));
+        }
+        seal(tables);
+        tables.open(0, NOTES, List.of());
+        seal(tables);
+        assertThat(isOnDisk(tables, 0)).isTrue();
+    }
+
     @Test
     void aLargeHeapKeepsWhatFitsAndASmallOneCanStillReplayThat() {
         Tables writer = tables(LARGE_HEAP);

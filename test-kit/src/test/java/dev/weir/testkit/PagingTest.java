@@ -3,6 +3,7 @@ package dev.weir.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.Changes;
 import dev.weir.Composition;
 import dev.weir.Ordering;
 import dev.weir.Program;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -127,6 +129,42 @@ class PagingTest {
         test.reopen(UNORDERED);
         test.host.runFor(1);
         assertThat(test.host.pagedOut()).isEqualTo(MANY);
+    }
+
+    record Before(int number) {}
+
+    record After(int amount) {}
+
+    private static <T> Composition asking(Program<T> ask, Consumer<Changes> changes) {
+        Program<String> woken = Program.of("woken", String.class);
+        return Composition.builder("asking")
+                .program(
+                        ask,
+                        p -> p.stands()
+                                .awaits(GO, woken)
+                                .runs((tx, input) -> tx.await(GO, "all", Duration.ofDays(300), woken, "")))
+                .program(woken, p -> p.runs((tx, nothing) -> {}))
+                .unit("ask", u -> u.programs(ask).order(Ordering.NONE))
+                .unit("woken", u -> u.programs(woken).order(Ordering.NONE))
+                .changes(changes)
+                .build();
+    }
+
+    @Test
+    void thoseThatArePagedAfterAnUpgradeNoLongerNeedItsRule() {
+        Program<Before> before = Program.of("ask", Before.class);
+        Program<After> after = Program.of("ask", After.class);
+        SmallMachine test = new SmallMachine(asking(before, none -> {}), Options.defaults(), 4L << 30);
+        IntStream.range(0, 10).forEach(number -> test.engine().invoke(before, new Before(number)));
+        test.machine.tableBudget = 100;
+        for (int month = 0; month < 3; month++) {
+            test.reopen(asking(after, changes -> changes.rename(After.class, "number", "amount")));
+            test.host.runFor(20 * DAY.toMillis());
+        }
+        Engine engine = test.reopen(asking(after, none -> {}));
+        IntStream.range(0, 10)
+                .forEach(number -> assertThat(engine.signal(GO, "all", "yes")).isCompleted());
+        assertThat(engine.stats().unfinished()).isZero();
     }
 
     @Test

@@ -80,10 +80,14 @@ public final class CompositeRows {
         }
     }
 
-    /** Says how many rows the composite takes now. */
-    private int putLastRows(long id, StoredComposite.Progress progress, int first, int rowsBefore) {
+    private void writeProgress(StoredComposite.Progress progress) {
         whole.writeVarLong(0);
         Form.PROGRESS.write(progress, whole);
+    }
+
+    /** Says how many rows the composite takes now. */
+    private int putLastRows(long id, StoredComposite.Progress progress, int first, int rowsBefore) {
+        writeProgress(progress);
         int count = putRows(id, first);
         delete(id, count, rowsBefore);
         return count;
@@ -142,9 +146,13 @@ public final class CompositeRows {
         return new Loaded(reader.apply(new ByteSource(whole.toByteArray())), count);
     }
 
-    /** A stored composite in one piece. */
-    public byte[] bytes(long id) {
-        join(id);
+    /** A composite in one piece, with its values in today's shapes. Its rows may still have earlier ones. */
+    public byte[] bytes(Composite composite) {
+        Schema codes = Objects.requireNonNull(schema);
+        whole.clear();
+        Form.HEAD.write(StoredComposite.head(composite, codes), whole);
+        writeCommits(composite.commits.array(), 0, composite.commits.size());
+        writeProgress(StoredComposite.progress(composite, codes));
         return whole.toByteArray();
     }
 

@@ -166,7 +166,7 @@ public final class Composites {
         return dormantBytes;
     }
 
-    /** The next to look at for paging. Right after a seal, it is stored as it is. */
+    /** The next to look at for paging. */
     public @Nullable Composite longestResting() {
         return resting.isEmpty() ? null : resting.values().iterator().next();
     }

@@ -158,7 +158,7 @@ public final class Pager {
         if (!commits.stream().allMatch(commit -> commit.readFrom().isEmpty() && isReadable(commit))) {
             return;
         }
-        byte[] stored = rows.bytes(composite.id);
+        byte[] stored = rows.bytes(composite);
         if (stored.length > MOST_BYTES) {
             return;
         }
