@@ -81,7 +81,7 @@
               <relocations>
                 <relocation>
                   <pattern>org.h2</pattern>
-                  <shadedPattern>dev.weir.disk.h2</shadedPattern>
+                  <shadedPattern>weir.shaded.h2</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final String[] PURE = {
-        "dev.weir.core..", "dev.weir.scheduler", "dev.weir.compensation", "dev.weir.table"
+        "dev.weir.core..", "dev.weir.scheduler", "dev.weir.compensation", "dev.weir.table.."
     };
 
     /** The modules that each may use, beside the model. The command uses whatever it shows. */

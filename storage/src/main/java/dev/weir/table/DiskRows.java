@@ -14,6 +14,7 @@ import dev.weir.disk.RowKeys;
 import dev.weir.disk.SortedFile.Pair;
 import dev.weir.spec.CodecSpec;
 import dev.weir.spec.RangeSpec;
+import dev.weir.table.undo.UndoLog;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;

@@ -12,6 +12,7 @@ import dev.weir.disk.DiskMaps;
 import dev.weir.disk.RowKeys;
 import dev.weir.disk.SortedFile.Pair;
 import dev.weir.spec.CodecSpec;
+import dev.weir.table.undo.UndoLog;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

@@ -3,6 +3,8 @@ package dev.weir.table;
 import static dev.weir.table.RowIds.NONE;
 
 import dev.weir.codec.Codec;
+import dev.weir.table.undo.LongStack;
+import dev.weir.table.undo.UndoLog;
 import org.jspecify.annotations.Nullable;
 
 /**

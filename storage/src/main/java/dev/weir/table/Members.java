@@ -1,5 +1,6 @@
 package dev.weir.table;
 
+import dev.weir.table.undo.LongStack;
 import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
 

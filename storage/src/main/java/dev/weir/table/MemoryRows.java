@@ -14,6 +14,8 @@ import dev.weir.codec.ByteSource;
 import dev.weir.codec.Codec;
 import dev.weir.spec.CodecSpec;
 import dev.weir.spec.RangeSpec;
+import dev.weir.table.undo.LongStack;
+import dev.weir.table.undo.UndoLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -8,6 +8,8 @@ import dev.weir.Table;
 import dev.weir.codec.ByteSink;
 import dev.weir.codec.ByteSource;
 import dev.weir.spec.CodecSpec;
+import dev.weir.table.undo.LongStack;
+import dev.weir.table.undo.UndoLog;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Iterator;

@@ -1,5 +1,6 @@
 package dev.weir.table;
 
+import dev.weir.table.undo.LongStack;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -4,6 +4,8 @@ import dev.weir.codec.ByteSink;
 import dev.weir.codec.Codec;
 import dev.weir.codec.SortKey;
 import dev.weir.spec.RangeSpec;
+import dev.weir.table.undo.LongStack;
+import dev.weir.table.undo.UndoLog;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.weir.table;
 
 import dev.weir.codec.ByteSource;
 import dev.weir.disk.DiskMaps;
+import dev.weir.table.undo.UndoLog;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;

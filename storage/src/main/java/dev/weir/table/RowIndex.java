@@ -1,5 +1,7 @@
 package dev.weir.table;
 
+import dev.weir.table.undo.LongStack;
+import dev.weir.table.undo.UndoLog;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,6 +4,7 @@ import dev.weir.Row;
 import dev.weir.codec.ByteSink;
 import dev.weir.codec.ByteSource;
 import dev.weir.codec.Codec;
+import dev.weir.table.undo.LongStack;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.weir.table;
 
 import dev.weir.codec.ByteSink;
 import dev.weir.codec.ByteSource;
+import dev.weir.table.undo.LongStack;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Objects;

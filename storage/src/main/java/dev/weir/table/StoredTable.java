@@ -5,6 +5,7 @@ import dev.weir.Table;
 import dev.weir.codec.ByteSink;
 import dev.weir.codec.ByteSource;
 import dev.weir.spec.CodecSpec;
+import dev.weir.table.undo.UndoLog;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiConsumer;

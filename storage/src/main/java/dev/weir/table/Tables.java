@@ -9,6 +9,7 @@ import dev.weir.codec.ByteSource;
 import dev.weir.codec.Codec;
 import dev.weir.disk.DiskMaps;
 import dev.weir.spec.CodecSpec;
+import dev.weir.table.undo.UndoLog;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
-package dev.weir.table;
+package dev.weir.table.undo;
 
 import java.util.Arrays;
 
 /** A growing list of longs. */
-final class LongStack {
+public final class LongStack {
     private static final int INITIAL = 16;
     private static final int KEPT = 1 << 12;
 
@@ -11,7 +11,7 @@ final class LongStack {
     private int size;
     private final int kept;
 
-    LongStack() {
+    public LongStack() {
         this(KEPT);
     }
 
@@ -20,7 +20,7 @@ final class LongStack {
         this.kept = kept;
     }
 
-    void push(long value) {
+    public void push(long value) {
         if (size == values.length) {
             grow();
         }
@@ -31,29 +31,29 @@ final class LongStack {
         values = Arrays.copyOf(values, size * 2);
     }
 
-    long pop() {
+    public long pop() {
         return values[--size];
     }
 
-    long get(int position) {
+    public long get(int position) {
         return values[position];
     }
 
     /** The values, of which the first {@link #size} count. */
-    long[] array() {
+    public long[] array() {
         return values;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    long heapBytes() {
+    public long heapBytes() {
         return (long) values.length * Long.BYTES;
     }
 
     /** Drops everything, and lets go of the array if it grew large. */
-    void clear() {
+    public void clear() {
         size = 0;
         if (values.length > kept) {
             values = new long[INITIAL];

@@ -1,4 +1,4 @@
-package dev.weir.table;
+package dev.weir.table.undo;
 
 import dev.weir.codec.ByteSink;
 import java.util.ArrayList;
@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * What the running transaction overwrote, as stacks of longs, bytes and objects, so that noting a change allocates
  * nothing. A party pushes what it needs and then signs; on rollback it is called to pop the same.
  */
-final class UndoLog {
-    interface Party {
+public final class UndoLog {
+    public interface Party {
         void undoLast();
     }
 
@@ -30,7 +30,7 @@ final class UndoLog {
     private long signed;
 
     /** Returns the party's signature. */
-    int enrol(Party party) {
+    public int enrol(Party party) {
         int free = parties.indexOf(NOBODY);
         if (free >= 0) {
             parties.set(free, party);
@@ -41,12 +41,12 @@ final class UndoLog {
     }
 
     /** Lets go of a party that will sign nothing more. Its signature is given out again. */
-    void dismiss(Party party) {
+    public void dismiss(Party party) {
         parties.set(parties.indexOf(party), NOBODY);
     }
 
     /** Has one of two actions run: the first at the commit, or now outside a transaction; the second on rollback. */
-    void either(Runnable onCommit, Runnable onRollback) {
+    public void either(Runnable onCommit, Runnable onRollback) {
         if (recording) {
             atCommit.add(onCommit);
             pushObject(onRollback);
@@ -57,7 +57,7 @@ final class UndoLog {
     }
 
     /** Has an action run if the running transaction is rolled back. */
-    void onRollback(Runnable action) {
+    public void onRollback(Runnable action) {
         if (recording) {
             pushObject(action);
             sign(actions);
@@ -65,22 +65,22 @@ final class UndoLog {
     }
 
     /** Whether the running transaction has used {@link #either}. */
-    boolean hasActions() {
+    public boolean hasActions() {
         return !atCommit.isEmpty();
     }
 
-    boolean isRecording() {
+    public boolean isRecording() {
         return recording;
     }
 
-    void begin() {
+    public void begin() {
         if (recording) {
             throw new IllegalStateException("A transaction is already running.");
         }
         recording = true;
     }
 
-    void commit() {
+    public void commit() {
         stopRecording();
         for (int i = 0; i < atCommit.size(); i++) {
             atCommit.get(i).run();
@@ -88,18 +88,18 @@ final class UndoLog {
         clear();
     }
 
-    void rollback() {
+    public void rollback() {
         rollbackTo(0);
         stopRecording();
         clear();
     }
 
-    int savepoint() {
+    public int savepoint() {
         return longs.size();
     }
 
     /** Undoes the changes since a savepoint. The transaction goes on. */
-    void rollbackTo(int savepoint) {
+    public void rollbackTo(int savepoint) {
         boolean wasRecording = recording;
         recording = false;
         while (longs.size() > savepoint) {
@@ -108,48 +108,47 @@ final class UndoLog {
         recording = wasRecording;
     }
 
-    long signed() {
+    public long signed() {
         return signed;
     }
 
-    void sign(int signature) {
+    public void sign(int signature) {
         signed++;
         longs.push(signature);
     }
 
-    void push(long value) {
+    public void push(long value) {
         longs.push(value);
     }
 
-    int popInt() {
+    public int popInt() {
         return (int) longs.pop();
     }
 
-    long pop() {
+    public long pop() {
         return longs.pop();
     }
 
-    void pushBytes(byte[] source, int offset, int length) {
+    public void pushBytes(byte[] source, int offset, int length) {
         bytes.append(source, offset, length);
         longs.push(length);
     }
 
     /** Pops the last bytes, of this length, and returns where they still lie in {@link #array}. */
-    int popBytes(int length) {
+    public int popBytes(int length) {
         bytes.truncate(bytes.size() - length);
         return bytes.size();
     }
 
-    byte[] array() {
+    public byte[] array() {
         return bytes.array();
     }
 
-    void pushObject(@Nullable Object value) {
+    public void pushObject(@Nullable Object value) {
         objects.add(value);
     }
 
-    @Nullable
-    Object popObject() {
+    public @Nullable Object popObject() {
         return objects.remove(objects.size() - 1);
     }
 
