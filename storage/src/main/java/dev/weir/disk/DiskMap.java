@@ -335,6 +335,10 @@ public final class DiskMap {
         return top;
     }
 
+    boolean isFlushing() {
+        return layers.size() > 1 && !layers.get(layers.size() - 2).written;
+    }
+
     private Layer top() {
         return layers.get(layers.size() - 1);
     }

@@ -125,6 +125,11 @@ public final class DiskMaps implements AutoCloseable {
         return map;
     }
 
+    /** Whether the file has yet to get writes that a flush has taken. */
+    public boolean isFlushing() {
+        return maps.values().stream().anyMatch(DiskMap::isFlushing);
+    }
+
     public void flushSoon() {
         flushWanted = true;
     }

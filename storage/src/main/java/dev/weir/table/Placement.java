@@ -69,7 +69,7 @@ final class Placement {
                 && (mustShed(movable.keySet())
                         || movable.values().stream().anyMatch(rows -> !rows.table.isOnDisk())
                         || Arrays.stream(tables.codes).anyMatch(this::isMisflagged));
-        return justOpened || move != null;
+        return justOpened || (move != null && !disk.isFlushing());
     }
 
     /** What the head of a table's runs says. */
@@ -166,12 +166,13 @@ final class Placement {
 
     /**
      * A full heap has no room for both a table and the buffers of its copy, and a pause is better than to refuse input. But once
-     * a flush has had part of the copy, the rest too must wait on the heap for flushes.
+     * a flush has had part of the copy, the rest too must wait on the heap for flushes. Commits wait if those fall behind, so while
+     * one is under way, the copy only outpaces the changes.
      */
     private long slice(TableMove out) {
         boolean atOnce =
                 allInMemory() > disk.heapBudget / 2 && out.to instanceof DiskTable copy && !copy.rows.isMarked();
-        return atOnce ? Long.MAX_VALUE : Math.min(SLICE_BYTES, disk.bufferBytes / 4);
+        return atOnce ? Long.MAX_VALUE : disk.isFlushing() ? 0 : Math.min(SLICE_BYTES, disk.bufferBytes / 4);
     }
 
     private void finish(TableMove whole) {

@@ -186,6 +186,50 @@ class DiskTablesTest {
         return some.stream().sorted(Comparator.comparing(Row::key)).toList();
     }
 
+    @ParameterizedTest
+    @CsvSource({"1", "2"})
+    void aMoveInSlicesOutlastsWritesLateFlushesAndCrashes(long seed) {
+        Random random = new Random(seed);
+        budget = 12 << 20;
+        open(INDEXES);
+        int crashesMidway = 0;
+        while (tables.raw(CODE) instanceof MemoryTable) {
+            for (int i = 0; i < 20; i++) {
+                long key = random.nextInt(20_000);
+                Item item =
+                        new Item(random.nextInt(GROUPS), "t" + random.nextInt(20) + (i % 2 == 0 ? "" : "x".repeat(99)));
+                List.of(rows, expected).forEach(table -> table.put(key, item));
+                List.of(rows, expected).forEach(table -> table.delete(key + 1));
+            }
+            seal();
+            while (!flushes.isEmpty() && random.nextBoolean()) {
+                flushes.remove().run();
+            }
+            if (tables.raw(CODE) instanceof MemoryTable && disk.fileBytes() > 0 && crashesMidway < 3) {
+                crashesMidway++;
+                open(INDEXES);
+                assertAgrees(random);
+            }
+        }
+        assertThat(crashesMidway).isPositive();
+        flushes.forEach(Flush::run);
+        open(INDEXES);
+        assertAgrees(random);
+    }
+
+    @Test
+    void aMoveRestsWhileAFlushIsUnderWay() {
+        budget = 8 << 20;
+        open(INDEXES);
+        for (long key = 0; flushes.isEmpty(); key++) {
+            rows.put(key, new Item(1, "x".repeat(1000)));
+            seal();
+        }
+        assertThat(tables.isMisplaced()).isFalse();
+        flushes.remove().run();
+        assertThat(tables.isMisplaced()).isTrue();
+    }
+
     @Test
     void eachFinishedFlushIsFoundAfterACrash() {
         fill(2000);
