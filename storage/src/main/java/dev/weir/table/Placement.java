@@ -105,12 +105,12 @@ final class Placement {
     }
 
     void afterLoad() {
-        shed(flagged);
+        shed(flagged, 0);
         disk.writeIfLarge();
     }
 
     /** Tells of each code whose flag the journal has yet to get. */
-    void afterChanges(IntConsumer misflagged) {
+    void afterChanges(int sliceBytes, IntConsumer misflagged) {
         justOpened = false;
         for (MovableRows<?, ?> rows : List.copyOf(movable.values())) {
             if (tables.raw(rows.code) instanceof DiskTable table && (!rows.table.isOnDisk() || isSmall(table))) {
@@ -128,7 +128,7 @@ final class Placement {
             flag(code, mayGo(code));
         }
         flagsMayBeStale = false;
-        shed(movable.keySet());
+        shed(movable.keySet(), sliceBytes);
     }
 
     private boolean isSmall(DiskTable table) {
@@ -144,7 +144,7 @@ final class Placement {
     }
 
     /** Goes on with the move that is under way, or begins that of the largest of these tables if they must make room. */
-    private void shed(Collection<Integer> codes) {
+    private void shed(Collection<Integer> codes, int sliceBytes) {
         if (move != null && !(codes.contains(move.code) && tables.raw(move.code) == move.from)) {
             move.to.dismiss();
             move = null;
@@ -155,7 +155,7 @@ final class Placement {
                 move = new TableMove(largest, tables.raw(largest), new DiskTable(disk, undo));
             }
             move.indexAs(move.from.isOpen() ? movable.get(move.code) : null);
-            if (!move.advance(slice(move))) {
+            if (!move.advance(slice(move, Math.max(SLICE_BYTES, sliceBytes)))) {
                 return;
             }
             finish(move);
@@ -169,10 +169,10 @@ final class Placement {
      * a flush has had part of the copy, the rest too must wait on the heap for flushes. Commits wait if those fall behind, so while
      * one is under way, the copy only outpaces the changes.
      */
-    private long slice(TableMove out) {
+    private long slice(TableMove out, int usual) {
         boolean atOnce =
                 allInMemory() > disk.heapBudget / 2 && out.to instanceof DiskTable copy && !copy.rows.isMarked();
-        return atOnce ? Long.MAX_VALUE : disk.isFlushing() ? 0 : Math.min(SLICE_BYTES, disk.bufferBytes / 4);
+        return atOnce ? Long.MAX_VALUE : disk.isFlushing() ? 0 : Math.min(usual, disk.bufferBytes / 4);
     }
 
     private void finish(TableMove whole) {

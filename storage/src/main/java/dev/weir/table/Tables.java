@@ -392,6 +392,11 @@ public final class Tables {
 
     /** Writes the final state of each row that changed since the last call, and frees the room of deleted rows. */
     public void writeChanges(ByteSink sink) {
+        writeChanges(sink, 0);
+    }
+
+    /** The same, with a slice of at least about this size for a table that is moving. */
+    public void writeChanges(ByteSink sink, int sliceBytes) {
         requireNoTransaction();
         dropped.forEach(code -> sink.writeVarLong(code + DROPPED));
         dropped.clear();
@@ -409,7 +414,7 @@ public final class Tables {
         }
         anyClosed = false;
         if (placement != null) {
-            placement.afterChanges(code -> RowRun.writeAll(sink, head(code), Collections.emptyIterator()));
+            placement.afterChanges(sliceBytes, code -> RowRun.writeAll(sink, head(code), Collections.emptyIterator()));
         }
     }
 

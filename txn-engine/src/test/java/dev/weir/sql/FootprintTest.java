@@ -154,7 +154,8 @@ class FootprintTest {
     @ValueSource(strings = {"--class-path", "--module-path"})
     void tablesGoToDiskWithNoClassOfH2OnThePath(String kind, @TempDir Path directory) throws Exception {
         assumeTrue(
-                path.matches(".*storage-[^/\\\\]*\\.jar.*") || "true".equals(System.getenv("CI")),
+                getClass().getResource("/weir/shaded/h2/mvstore/MVStore.class") != null
+                        || "true".equals(System.getenv("CI")),
                 "It needs the jar of storage, which mvn verify makes.");
         String withoutH2 = Stream.of(path.split(File.pathSeparator))
                 .filter(entry -> !entry.contains("h2database"))

@@ -146,7 +146,7 @@ public final class CompositeRows {
         return new Loaded(reader.apply(new ByteSource(whole.toByteArray())), count);
     }
 
-    /** A composite in one piece, with its values in today's shapes. Its rows may still have earlier ones. */
+    /** A composite in one piece, with its inputs in today's shapes. Its rows may still have earlier ones. */
     public byte[] bytes(Composite composite) {
         Schema codes = Objects.requireNonNull(schema);
         whole.clear();

@@ -186,7 +186,7 @@ public final class Journal {
         sink.writeSigned(clocks.now);
         sink.writeSigned(clocks.wall);
         int least = rare ? RARE_SLICE_BYTES : tables.hasChanges() ? LEAST_SLICE_BYTES : IDLE_SLICE_BYTES;
-        tables.writeChanges(sink);
+        tables.writeChanges(sink, least);
         int changes = sink.size();
         if (!checkpointing
                 && (checkpointWanted
