@@ -233,8 +233,8 @@ final class DiskTable implements StoredTable {
                 for (Iterator<Pair> rest = from(next); rest.hasNext(); ) {
                     Pair row = rest.next();
                     DiskTable.write(sink, row.key(), row.value());
-                    next = DiskMap.after(row.key());
                     if (sink.size() >= fullAt) {
+                        next = DiskMap.after(row.key());
                         return false;
                     }
                 }

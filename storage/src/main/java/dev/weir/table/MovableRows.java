@@ -27,7 +27,7 @@ final class MovableRows<K, V> implements Rows<K, V> {
         this.codecs = codecs;
         this.table = table;
         this.indexes = indexes;
-        rows = place.open(table, indexes, codecs);
+        rows = openOn(place);
     }
 
     Rows<K, V> openOn(StoredTable place) {

@@ -170,9 +170,10 @@ final class Placement {
      * one is under way, the copy only outpaces the changes.
      */
     private long slice(TableMove out, int usual) {
-        boolean atOnce =
-                allInMemory() > disk.heapBudget / 2 && out.to instanceof DiskTable copy && !copy.rows.isMarked();
-        return atOnce ? Long.MAX_VALUE : disk.isFlushing() ? 0 : Math.min(usual, disk.bufferBytes / 4);
+        if (allInMemory() > disk.heapBudget / 2 && out.to instanceof DiskTable copy && !copy.rows.isMarked()) {
+            return Long.MAX_VALUE;
+        }
+        return disk.isFlushing() ? 0 : Math.min(usual, disk.bufferBytes / 4);
     }
 
     private void finish(TableMove whole) {

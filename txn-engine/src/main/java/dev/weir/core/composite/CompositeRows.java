@@ -142,7 +142,11 @@ public final class CompositeRows {
     }
 
     private Loaded load(long id, Function<ByteSource, StoredComposite> reader) {
-        int count = join(id);
+        whole.clear();
+        int count = 0;
+        for (byte[] row; (row = rows.get(new Piece(id, count))) != null; count++) {
+            whole.append(row, 0, row.length);
+        }
         return new Loaded(reader.apply(new ByteSource(whole.toByteArray())), count);
     }
 
@@ -154,16 +158,5 @@ public final class CompositeRows {
         writeCommits(composite.commits.array(), 0, composite.commits.size());
         writeProgress(StoredComposite.progress(composite, codes));
         return whole.toByteArray();
-    }
-
-    /** Says how many rows it joined. */
-    private int join(long id) {
-        whole.clear();
-        int count = 0;
-        for (; rows.contains(new Piece(id, count)); count++) {
-            byte[] bytes = Objects.requireNonNull(rows.get(new Piece(id, count)));
-            whole.append(bytes, 0, bytes.length);
-        }
-        return count;
     }
 }
