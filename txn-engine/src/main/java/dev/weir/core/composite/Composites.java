@@ -206,25 +206,21 @@ public final class Composites {
         return !fresh.isEmpty() || !touched.isEmpty();
     }
 
-    /** Stores those that have changed. */
+    /** Stores those that have changed. The older ones come first, so that they rest ahead of the fresh ones. */
     public void seal() {
-        for (Composite composite : fresh) {
-            if (!composite.ended) {
-                count(composite);
-                composite.old = true;
-                file(composite);
-                touched.add(composite);
-            }
-        }
+        touched.addAll(fresh);
         for (Composite composite : touched) {
             if (!composite.ended) {
                 composite.touched = false;
                 count(composite);
-                measure(composite);
-                rows.store(composite);
-                if (composite.dormant) {
+                if (!composite.old) {
+                    composite.old = true;
+                    file(composite);
+                } else if (composite.dormant) {
                     rest(composite);
                 }
+                measure(composite);
+                rows.store(composite);
             }
         }
         fresh.clear();
