@@ -46,7 +46,10 @@ final class Placement {
     private final Tables tables;
     private final UndoLog undo;
     private @Nullable TableMove move;
-    private boolean justOpened;
+
+    /** A table has been declared since the last seal, and nothing has shown yet that this needs no seal of its own. */
+    private boolean mayNeedSeal;
+
     private boolean flagsMayBeStale;
 
     Placement(Tables tables, DiskMaps disk, UndoLog undo) {
@@ -59,17 +62,17 @@ final class Placement {
     void declare(int code, @Nullable MovableRows<?, ?> rows) {
         MovableRows<?, ?> earlier = movable.get(code);
         movable.compute(code, (same, any) -> rows);
-        justOpened = true;
+        mayNeedSeal = true;
         flagsMayBeStale = true;
         undo.onRollback(() -> declare(code, earlier));
     }
 
     boolean needsSeal() {
-        justOpened = justOpened
+        mayNeedSeal = mayNeedSeal
                 && (mustShed(movable.keySet())
                         || movable.values().stream().anyMatch(rows -> !rows.table.isOnDisk())
                         || Arrays.stream(tables.codes).anyMatch(this::isMisflagged));
-        return justOpened || (move != null && !disk.isFlushing());
+        return mayNeedSeal || (move != null && !disk.isFlushing());
     }
 
     /** What the head of a table's runs says. */
@@ -111,7 +114,7 @@ final class Placement {
 
     /** Tells of each code whose flag the journal has yet to get. */
     void afterChanges(int sliceBytes, IntConsumer misflagged) {
-        justOpened = false;
+        mayNeedSeal = false;
         for (MovableRows<?, ?> rows : List.copyOf(movable.values())) {
             if (tables.raw(rows.code) instanceof DiskTable table && (!rows.table.isOnDisk() || isSmall(table))) {
                 bringBack(rows.code);

@@ -210,6 +210,8 @@ public final class EmbeddedHost implements Host {
             trimmer.execute(() -> {
                 guarded(() -> openCore.trim(segment)).run();
                 flushing.release();
+                // A table's move rests during a flush.
+                LockSupport.unpark(coreThread);
             });
         } else if (!segment.trims().isEmpty()) {
             trimmer.execute(guarded(() -> openCore.trim(segment)));
