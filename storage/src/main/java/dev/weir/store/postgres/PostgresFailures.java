@@ -23,6 +23,9 @@ final class PostgresFailures {
     /** The connection broke, or the server ended the session, is stopping or starting, or has no room for it. */
     private static final List<String> CUT_OFF = List.of("08", "57P", "25P03", "53300");
 
+    /** The server ended a session that sat idle for longer than the lease, outside a transaction or inside one. */
+    private static final Set<String> SILENT = Set.of("57P05", "25P03");
+
     /** The server does not take the connection as it was asked for: it lacks a password or a certificate, say. */
     private static final Set<String> REJECTED = Set.of("08004");
 
@@ -57,15 +60,19 @@ final class PostgresFailures {
         String cannot = store + " cannot be " + done;
         if (states(failure).anyMatch(DISK_FULL::contains)) {
             return new WeirException(
-                    cannot + " because the server's disk is full; free some room and open it again.", failure);
+                    cannot + " because the server's disk is full; it can be opened once there is room.", failure);
         }
         String reason = reason(causes);
         if (states(failure).anyMatch(DAMAGED::contains)) {
             return new WeirException(StoreErrors.damageSentence(store, reason), failure);
         }
+        if (states(failure).anyMatch(SILENT::contains)) {
+            return new WeirException(
+                    cannot + " because this process was silent for too long, as in a pause (" + reason + ").", failure);
+        }
         if (isCutOff(failure)) {
             return new WeirException(
-                    cannot + " because PostgreSQL does not answer (" + reason + "); open it again once it does.",
+                    cannot + " because PostgreSQL does not answer (" + reason + "); it can be opened once it does.",
                     failure);
         }
         return new WeirException(cannot + ": " + reason + ".", failure);

@@ -74,7 +74,7 @@ final class StoreLease {
         requireHeld();
         if (other.isFresh() && !schema.isOnSameServer(other)) {
             throw lose(new WeirException(
-                    store + " is lost to this engine because PostgreSQL has restarted or failed over; open it again."));
+                    store + " is lost to this engine because PostgreSQL has restarted or failed over."));
         }
         if (!schema.begin(other, access, leaseTime, manner == Manner.SHARED).equals(OptionalLong.of(epoch))) {
             throw lose(takenOver());

@@ -46,6 +46,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
 
 /** The tests are nested so that they share one JVM, and with it one server. */
 class PostgresStoreTest {
@@ -192,6 +193,17 @@ class PostgresStoreTest {
                     append(store, STATE, 20, 1);
                     assertThat(positions(store, STATE)).containsExactly(1L);
                 }
+            }
+        }
+
+        @Test
+        void aSessionThatWasEndedForItsSilenceIsNotBlamedOnTheServer() throws Exception {
+            try (Connection silent = database.source().getConnection()) {
+                silent.createStatement().execute("SET idle_session_timeout = 1");
+                Throwable ended = catchThrowable(
+                        () -> silent.unwrap(PGConnection.class).getNotifications((int) PATIENCE.toMillis()));
+                assertThat(PostgresFailures.explain("The store", "reached", ended))
+                        .hasMessageStartingWith("The store cannot be reached because this process was silent");
             }
         }
 

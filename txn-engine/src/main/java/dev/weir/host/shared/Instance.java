@@ -171,7 +171,7 @@ final class Instance {
                         : "This instance has met a fault: " + e + ".";
                 Logs.ENGINE.log(
                         health.trouble == null ? Level.WARNING : Level.DEBUG,
-                        why,
+                        why + " This instance keeps trying.",
                         e instanceof WeirException ? null : e);
                 health.trouble = why;
                 lookAt = System.nanoTime();
