@@ -47,7 +47,7 @@ public record Aggregate<T, A>(
         return sum(tuple -> 1);
     }
 
-    /** A sum that overflows fails the program that adds to it. */
+    /** A sum that overflows throws, and never wraps around. */
     public static <T> Aggregate<T, Long> sum(ToLongFunction<T> amount) {
         return new Aggregate<>(Type.of(Long.class), amount::applyAsLong, Math::addExact, Math::subtractExact);
     }

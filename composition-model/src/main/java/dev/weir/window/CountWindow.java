@@ -44,7 +44,7 @@ public final class CountWindow<T, A> extends Windowing<T, A> implements KeyedPro
         }
         tx.put(counts, key, before + 1);
         if (spec.outlet != null && (before + 1) % slide == 0 && end >= spec.panes) {
-            A value = panes.window(tx, key, end).orElseThrow();
+            A value = spec.merged(panes.cover(tx, key, end)).orElseThrow();
             spec.outlet.emit(tx, new Closed<>(key, (end - spec.panes) * slide, end * slide, value), WindowTx.UNTIMED);
         }
         return true;
@@ -52,7 +52,7 @@ public final class CountWindow<T, A> extends Windowing<T, A> implements KeyedPro
 
     @Override
     public Optional<A> current(View view, String key) {
-        return view.get(counts, key).flatMap(count -> panes.window(view, key, (count - 1) / slide + 1));
+        return view.get(counts, key).flatMap(count -> spec.merged(panes.cover(view, key, (count - 1) / slide + 1)));
     }
 
     @Override
@@ -80,7 +80,7 @@ public final class CountWindow<T, A> extends Windowing<T, A> implements KeyedPro
     public void closeAll(WindowTx tx) {
         for (Row<String, Long> row : inKeyOrder(tx, counts)) {
             long end = (row.value() - 1) / slide + 1;
-            Optional<A> value = panes.window(tx, row.key(), end);
+            Optional<A> value = spec.merged(panes.cover(tx, row.key(), end));
             if (spec.outlet != null && value.isPresent() && (row.value() % slide != 0 || end < spec.panes)) {
                 long start = Math.max(0, end - spec.panes) * slide;
                 spec.outlet.emit(tx, new Closed<>(row.key(), start, row.value(), value.get()), WindowTx.UNTIMED);

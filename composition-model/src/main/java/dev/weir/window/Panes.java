@@ -4,6 +4,7 @@ import dev.weir.Index;
 import dev.weir.Row;
 import dev.weir.View;
 import dev.weir.Window;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -38,6 +39,19 @@ final class Panes<A> {
         return blocks.add(tx, new Block(key, pane, 1), summary, tuples);
     }
 
+    /** Whether {@link #add} would succeed. The user's merge may throw, and an add that fails midway is not undone. */
+    boolean canAdd(View view, String key, long pane, A summary) {
+        for (long length = 1; length <= longest; length *= FAN_OUT) {
+            Optional<A> before = view.get(blocks.table, around(key, pane, length));
+            try {
+                blocks.merge(before, summary);
+            } catch (RuntimeException thrown) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     void subtract(WindowTx tx, String key, long pane, A summary) {
         for (long length = 1; length <= longest; length *= FAN_OUT) {
             blocks.subtract(tx, around(key, pane, length), summary);
@@ -48,22 +62,19 @@ final class Panes<A> {
         return new Block(key, pane - Math.floorMod(pane, length), length);
     }
 
-    /** The summary of the window that ends before a pane. */
-    Optional<A> window(View view, String key, long end) {
-        Optional<A> merged = Optional.empty();
+    /** The summaries that make up the window that ends before a pane, earliest first, in a list of the caller's own. */
+    List<A> cover(View view, String key, long end) {
+        List<A> cover = new ArrayList<>();
         long pane = end - span;
         while (pane < end) {
             long length = 1;
             while (length * FAN_OUT <= longest && pane % (length * FAN_OUT) == 0 && pane + length * FAN_OUT <= end) {
                 length *= FAN_OUT;
             }
-            Optional<A> block = view.get(blocks.table, new Block(key, pane, length));
-            if (block.isPresent()) {
-                merged = Optional.of(blocks.merge(merged, block.get()));
-            }
+            view.get(blocks.table, new Block(key, pane, length)).ifPresent(cover::add);
             pane += length;
         }
-        return merged;
+        return cover;
     }
 
     /**

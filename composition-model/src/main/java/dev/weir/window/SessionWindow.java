@@ -118,7 +118,8 @@ final class SessionWindow<T, A> extends SummarizingWindow<T, A> {
     void closeNext(WindowTx tx, String key) {
         List<Session> sessions = tx.get(open, key).orElseThrow().sessions();
         Session first = sessions.get(0);
-        emit(tx, key, first.start(), first.end(), take(tx, key, first));
+        A summary = take(tx, key, first);
+        emit(tx, key, first.start(), first.end(), () -> List.of(summary));
         if (sessions.size() == 1) {
             tx.delete(open, key);
         } else {

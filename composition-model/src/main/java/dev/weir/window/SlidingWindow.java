@@ -5,6 +5,7 @@ import dev.weir.Row;
 import dev.weir.Table;
 import dev.weir.View;
 import dev.weir.Window;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,7 +23,8 @@ final class SlidingWindow<T, A> extends SummarizingWindow<T, A> {
 
     /**
      * Tuples that came too late for some of their windows, by key, first open window and pane. Backlog may have kept the
-     * others from closing yet, so they join their pane only when those are gone.
+     * others from closing yet, so they join their pane only when those are gone. One that the aggregate cannot merge
+     * there stays here until its last window has closed.
      */
     private final @Nullable Summaries<A> stragglers;
 
@@ -101,14 +103,17 @@ final class SlidingWindow<T, A> extends SummarizingWindow<T, A> {
 
     @Override
     public Optional<A> current(View view, String key) {
-        long end = grid.paneAt(view.now().toEpochMilli()) + 1;
-        Optional<A> value = panes.window(view, key, end);
+        return spec.merged(cover(view, key, grid.paneAt(view.now().toEpochMilli()) + 1));
+    }
+
+    private List<A> cover(View view, String key, long end) {
+        List<A> cover = panes.cover(view, key, end);
         for (Row<Block, A> row : stragglersOf(view, key)) {
             if (row.key().first() <= end && end <= row.key().length() + spec.panes) {
-                value = Optional.of(Objects.requireNonNull(stragglers).merge(value, row.value()));
+                cover.add(row.value());
             }
         }
-        return value;
+        return cover;
     }
 
     @Override
@@ -122,18 +127,23 @@ final class SlidingWindow<T, A> extends SummarizingWindow<T, A> {
     }
 
     private void close(WindowTx tx, String key, long end) {
-        long next = Long.MAX_VALUE;
+        List<Block> apart = new ArrayList<>();
         for (Row<Block, A> row : stragglersOf(tx, key)) {
-            if (row.key().first() <= end) {
+            if (row.key().first() <= end && panes.canAdd(tx, key, row.key().length(), row.value())) {
                 long tuples = Objects.requireNonNull(stragglers).remove(tx, row.key());
                 panes.add(tx, key, row.key().length(), row.value(), tuples);
             } else {
-                next = Math.min(next, row.key().first());
+                apart.add(row.key());
             }
         }
-        if (spec.outlet != null) {
-            panes.window(tx, key, end)
-                    .ifPresent(value -> emit(tx, key, grid.startOf(end - spec.panes), grid.startOf(end), value));
+        emit(tx, key, grid.startOf(end - spec.panes), grid.startOf(end), () -> cover(tx, key, end));
+        long next = Long.MAX_VALUE;
+        for (Block straggler : apart) {
+            if (straggler.length() + spec.panes <= end) {
+                Objects.requireNonNull(stragglers).remove(tx, straggler);
+            } else {
+                next = Math.min(next, Math.max(straggler.first(), end + 1));
+            }
         }
         OptionalLong first = panes.dropBefore(tx, key, end + 1 - spec.panes);
         next = first.isPresent() ? Math.min(next, nextClosing(first.getAsLong(), end + 1)) : next;

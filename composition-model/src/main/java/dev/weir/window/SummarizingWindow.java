@@ -10,6 +10,7 @@ import dev.weir.Window;
 import dev.weir.Window.Closed;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the time windows with an aggregate share: which time a tuple has, whether it is late, and where results go. */
@@ -35,8 +36,8 @@ public abstract class SummarizingWindow<T, A> extends TimeWindow<T, A> implement
     final WindowSpec<T, A> spec;
     private final Table<String, KeyClock> keyClocks;
 
-    /** Results at which the user's function has thrown, by key, start and end. */
-    private final Table<Block, A> unsent;
+    /** The summaries of each closed window at which the user's merge or function has thrown, by key, start and end. */
+    private final Table<Block, List<A>> unsent;
 
     public static <T, A> SummarizingWindow<T, A> of(WindowSpec<T, A> spec) {
         if (spec.kind == WindowSpec.Kind.SESSIONS) {
@@ -49,13 +50,16 @@ public abstract class SummarizingWindow<T, A> extends TimeWindow<T, A> implement
         super(spec.name, spec.stands, spec.grace, spec.perKey);
         this.spec = spec;
         keyClocks = Table.of(WindowTables.name(name, "watermarks"), String.class, KeyClock.class);
-        unsent = Table.of(WindowTables.name(name, WindowTables.UNSENT), Type.of(Block.class), spec.aggregate.type());
+        unsent = Table.of(
+                WindowTables.name(name, WindowTables.UNSENT), Type.of(Block.class), Type.listOf(spec.aggregate.type()));
         if (spec.perKey) {
             tables.add(keyClocks);
             closes(keyClocks.orderedIndex("due", Long.class, (key, own) -> own.lookAt()), this::closeQuiet);
         }
-        if (spec.outlet instanceof WindowSpec.Emission<A, ?> emission) {
+        if (spec.outlet != null) {
             tables.add(unsent);
+        }
+        if (spec.outlet instanceof WindowSpec.Emission<A, ?> emission) {
             outlets.add(emission.stream());
         }
         if (spec.late != null) {
@@ -231,18 +235,27 @@ public abstract class SummarizingWindow<T, A> extends TimeWindow<T, A> implement
         return spec.outlet == null ? null : spec.outlet.stream();
     }
 
-    /** A result at which the user's function throws must not hold up other keys. It fails in a composite of its own. */
-    final void emit(WindowTx tx, String key, long start, long end, A value) {
-        if (spec.outlet == null) {
+    /**
+     * Emits the window that these summaries make up, if there are any. One at which the user's code throws must not hold up
+     * other keys, so it fails in a composite of its own. Only an action, which may have written by then, fails this one.
+     */
+    final void emit(WindowTx tx, String key, long start, long end, Supplier<List<A>> summaries) {
+        WindowSpec.Outlet<A> outlet = spec.outlet;
+        List<A> parts = outlet == null ? List.of() : summaries.get();
+        if (outlet == null || parts.isEmpty()) {
             return;
         }
+        boolean acting = false;
         try {
-            spec.outlet.emit(tx, new Closed<>(key, start, end, value), end - 1);
+            A value = spec.merged(parts).orElseThrow();
+            acting = closesWithAction();
+            outlet.emit(tx, new Closed<>(key, start, end, value), end - 1);
         } catch (RuntimeException thrown) {
-            if (closesWithAction()) {
+            if (acting) {
                 throw thrown;
             }
-            tx.put(unsent, new Block(key, start, end), value);
+            // They are asked for again, since a merge may have changed them.
+            tx.put(unsent, new Block(key, start, end), summaries.get());
             tx.schedule(closer, RESEND, RESEND, Schedule.now().standing());
         }
     }
@@ -254,7 +267,8 @@ public abstract class SummarizingWindow<T, A> extends TimeWindow<T, A> implement
             super.close(tx, input);
             return;
         }
-        tx.forEach(unsent, (result, value) -> {
+        tx.forEach(unsent, (result, summaries) -> {
+            A value = spec.merged(summaries).orElseThrow();
             outlet.emit(tx, new Closed<>(result.key(), result.first(), result.length(), value), result.length() - 1);
             tx.delete(unsent, result);
         });

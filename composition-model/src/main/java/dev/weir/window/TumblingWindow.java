@@ -1,6 +1,7 @@
 package dev.weir.window;
 
 import dev.weir.View;
+import java.util.List;
 import java.util.Optional;
 
 /** Windows that do not overlap. Each is one row for each key, and needs nothing else. */
@@ -15,7 +16,7 @@ final class TumblingWindow<T, A> extends SummarizingWindow<T, A> {
         allowRetraction(spec.aggregate);
         closes(windows.table.orderedKeyIndex("due", Long.class, this::end), (tx, row) -> {
             Block block = row.key();
-            emit(tx, block.key(), grid.startOf(block.first()), end(block), row.value());
+            emit(tx, block.key(), grid.startOf(block.first()), end(block), () -> List.of(row.value()));
             windows.remove(tx, block);
         });
     }

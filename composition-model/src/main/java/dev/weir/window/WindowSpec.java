@@ -5,6 +5,8 @@ import dev.weir.Source;
 import dev.weir.Tx;
 import dev.weir.Window.Closed;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -88,6 +90,18 @@ public final class WindowSpec<T, A> {
         copy.stands = stands;
         change.accept(copy);
         return copy;
+    }
+
+    /** The summary of these, the earliest of which comes first. */
+    Optional<A> merged(List<A> summaries) {
+        if (summaries.isEmpty()) {
+            return Optional.empty();
+        }
+        A merged = summaries.get(0);
+        for (int i = 1; i < summaries.size(); i++) {
+            merged = aggregate.merge().apply(merged, summaries.get(i));
+        }
+        return Optional.of(merged);
     }
 
     /** Rows cut in another way would be misread, so the cut is part of their table's name. */

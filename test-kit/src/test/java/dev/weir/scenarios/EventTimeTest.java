@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EventTimeTest {
     record Reading(String device, long time, long amount) {}
@@ -474,6 +477,66 @@ class EventTimeTest {
         broken.set(false);
         test.engine().resubmit(test.engine().failures().get(0).id());
         assertThat(out(test)).hasSize(2000).endsWith("k7");
+    }
+
+    @Test
+    void aSumThatOverflowsOnlyAsItsWindowClosesHoldsUpNoOtherKey() {
+        Window<Reading, Long> window = Window.sliding("sums", Duration.ofSeconds(2), Duration.ofSeconds(1), SUM)
+                .byEventTime(Duration.ZERO);
+        TestEngine test = TestEngine.open(feeding(told(window)).build());
+        send(test, "a", 0, Long.MAX_VALUE);
+        send(test, "a", 1000, 1);
+        send(test, "b", 1000, 2);
+        test.advance(MINUTE);
+        assertThat(out(test)).containsExactlyInAnyOrder("a -1000 " + Long.MAX_VALUE, "a 1000 1", "b 0 2", "b 1000 2");
+        assertThat(test.engine().failures()).singleElement().asString().contains("overflow");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 1500", "true, 1500", "false, 500", "true, 500"})
+    void summariesThatCannotBeMergedAreKeptUntilTheyCan(boolean withAction, long secondAt) {
+        AtomicBoolean broken = new AtomicBoolean(true);
+        Aggregate<Reading, Long> sum = Aggregate.of(Long.class, Reading::amount, (one, other) -> {
+            if (broken.get() && one + other > 100) {
+                throw new IllegalStateException("too much");
+            }
+            return one + other;
+        });
+        Window<Reading, Long> plain = Window.sliding("sums", Duration.ofSeconds(3), Duration.ofSeconds(1), sum)
+                .byEventTime(Duration.ZERO)
+                .standing();
+        Window<Reading, Long> window = withAction
+                ? plain.closingWith(
+                        (tx, closed) -> tx.emit(OUT, closed.key() + " " + closed.start() + " " + closed.value()))
+                : told(plain);
+        TestEngine test = TestEngine.open(Composition.builder("fleet").stream(READINGS, ADD)
+                .program(
+                        ADD,
+                        p -> p.feeds(window)
+                                .emits(OUT)
+                                .runs((tx, reading) -> tx.add(window, reading.device(), reading)))
+                .build());
+        send(test, "a", 0, 60);
+        send(test, "b", 1000, 1);
+        // At 500 it is too late for its first window.
+        send(test, "a", secondAt, 70);
+        test.advance(MINUTE);
+        assertThat(out(test))
+                .filteredOn(line -> line.startsWith("b"))
+                .containsExactly("b -1000 1", "b 0 1", "b 1000 1");
+
+        test.reopen();
+        broken.set(false);
+        test.engine().resubmit(test.engine().failures().get(0).id());
+        List<String> expected = new ArrayList<>(List.of("a -2000 60", "a -1000 130", "a 0 130"));
+        if (secondAt >= 1000) {
+            expected.add("a 1000 70");
+        }
+        assertThat(out(test)).filteredOn(line -> line.startsWith("a")).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(test.engine().stats().tables())
+                .filteredOn(table -> table.name().matches(".*(panes|stragglers|unsent|closings)"))
+                .hasSize(4)
+                .allMatch(table -> table.rows() == 0);
     }
 
     @Test
