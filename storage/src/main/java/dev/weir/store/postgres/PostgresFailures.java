@@ -23,7 +23,7 @@ final class PostgresFailures {
     /** The connection broke, or the server ended the session, is stopping or starting, or has no room for it. */
     private static final List<String> CUT_OFF = List.of("08", "57P", "25P03", "53300");
 
-    /** The server ended a session that sat idle for longer than the lease, outside a transaction or inside one. */
+    /** The server ended a session that sat idle for too long, outside a transaction or inside one. */
     private static final Set<String> SILENT = Set.of("57P05", "25P03");
 
     /** The server does not take the connection as it was asked for: it lacks a password or a certificate, say. */
@@ -68,7 +68,9 @@ final class PostgresFailures {
         }
         if (states(failure).anyMatch(SILENT::contains)) {
             return new WeirException(
-                    cannot + " because this process was silent for too long, as in a pause (" + reason + ").", failure);
+                    cannot + " because its session was idle for too long, as in a pause of this process (" + reason
+                            + "); it can be opened again.",
+                    failure);
         }
         if (isCutOff(failure)) {
             return new WeirException(

@@ -73,8 +73,10 @@ final class StoreLease {
     void begin(SqlSession other, Access access) throws SQLException {
         requireHeld();
         if (other.isFresh() && !schema.isOnSameServer(other)) {
-            throw lose(new WeirException(
-                    store + " is lost to this engine because PostgreSQL has restarted or failed over."));
+            throw lose(
+                    new WeirException(
+                            store
+                                    + " is lost to this engine because PostgreSQL has restarted or failed over; it can be opened again."));
         }
         if (!schema.begin(other, access, leaseTime, manner == Manner.SHARED).equals(OptionalLong.of(epoch))) {
             throw lose(takenOver());

@@ -203,7 +203,7 @@ class PostgresStoreTest {
                 Throwable ended = catchThrowable(
                         () -> silent.unwrap(PGConnection.class).getNotifications((int) PATIENCE.toMillis()));
                 assertThat(PostgresFailures.explain("The store", "reached", ended))
-                        .hasMessageStartingWith("The store cannot be reached because this process was silent");
+                        .hasMessageStartingWith("The store cannot be reached because its session was idle");
             }
         }
 

@@ -171,7 +171,7 @@ final class Instance {
                         : "This instance has met a fault: " + e + ".";
                 Logs.ENGINE.log(
                         health.trouble == null ? Level.WARNING : Level.DEBUG,
-                        why + " This instance keeps trying.",
+                        stopping ? why : why + " This instance tries to rejoin by itself.",
                         e instanceof WeirException ? null : e);
                 health.trouble = why;
                 lookAt = System.nanoTime();
