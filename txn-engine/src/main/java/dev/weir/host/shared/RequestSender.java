@@ -115,7 +115,7 @@ final class RequestSender {
         synchronized (sending) {
             try {
                 flush();
-                if (beats) {
+                if (beats || requests.owesEnvelope()) {
                     send(requests.emptyEnvelope(false));
                 }
                 return true;

@@ -28,6 +28,9 @@ final class Requests {
     private static final int MOST_UNTAKEN = 16_384;
     private static final int ENVELOPE_BYTES = 1 << 20;
 
+    /** Every instance keeps answers on its heap until an envelope says that they were collected. */
+    private static final int MOST_UNREPORTED_BYTES = 32 << 10;
+
     /** A lengthy one may have been taken by a leader that stored nothing of it. It does no harm twice. */
     private record Request(
             long number,
@@ -53,6 +56,7 @@ final class Requests {
     private long last;
     private long untakenBatches;
     private long untakenBytes;
+    private long unreportedBytes;
     private long movedAt = System.nanoTime();
     private long answeredAt = System.nanoTime();
     private volatile @Nullable WeirException closed;
@@ -158,12 +162,22 @@ final class Requests {
             bodies.add(request.body());
             bytes += request.body().command().length;
         }
-        return bodies.isEmpty() ? null : new Envelope(sender, collected, first, bodies, false);
+        return bodies.isEmpty() ? null : envelope(first, bodies, false);
     }
 
     /** One that only says that the sender is still there, or with the flag that it is leaving. */
     Envelope emptyEnvelope(boolean leaving) {
-        return new Envelope(sender, collected, 0, List.of(), leaving);
+        return envelope(0, List.of(), leaving);
+    }
+
+    private synchronized Envelope envelope(long first, List<Envelope.Request> bodies, boolean leaving) {
+        unreportedBytes = 0;
+        return new Envelope(sender, collected, first, bodies, leaving);
+    }
+
+    /** Whether it has collected so much since its last envelope that it should send one, even with no request. */
+    synchronized boolean owesEnvelope() {
+        return unreportedBytes > MOST_UNREPORTED_BYTES;
     }
 
     /** Has all that has not been taken sent again. */
@@ -198,12 +212,13 @@ final class Requests {
         boolean wasKnown = known;
         known = true;
         collected = mail.box().written();
+        unreportedBytes += mail.answers().length;
         boolean moved = drop(sent, mail.box().taken());
         moved |= drop(unsent, mail.box().taken());
         for (ByteSource notices = new ByteSource(mail.answers()); notices.hasMore(); moved = true) {
             hear(Notice.CODEC.read(notices));
         }
-        if (!wasKnown) {
+        if (!wasKnown || owesEnvelope()) {
             whenUnsent.run();
         }
         if (moved) {
